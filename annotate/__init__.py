@@ -1,0 +1,1 @@
+"""Distant supervision: from entries to labelled data."""

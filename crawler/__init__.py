@@ -1,0 +1,1 @@
+"""The Scrapy project, and the import of saved pages and dumps."""

@@ -1,0 +1,1 @@
+"""The bundled attribute tables. This package holds data only."""

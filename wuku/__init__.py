@@ -1,0 +1,1 @@
+"""wuku reads (equipment, attribute, value) facts out of Chinese text."""

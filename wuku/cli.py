@@ -1,0 +1,26 @@
+"""What the four command-line programs share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wuku.errors import WukuError
+
+PATH = click.Path(path_type=Path)
+
+
+class Program(click.Group):
+    """A group of commands that reports the user's faults in a line, with a failing exit."""
+
+    def __init__(self, name: str, summary: str, commands: list[click.Command]) -> None:
+        settings = {"help_option_names": ["-h", "--help"], "show_default": True}
+        super().__init__(name, commands, help=summary, context_settings=settings)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on it, as `| head` expects
+        except (WukuError, OSError) as error:
+            raise click.ClickException(str(error)) from error
