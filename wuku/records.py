@@ -39,11 +39,12 @@ class Span:
     subject: str | None = None
     confidence: float | None = None
     value: Any = None
+    unit: str | None = None
     evidence: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         required = {"start": self.start, "end": self.end, "text": self.text, "label": self.label}
-        optional = {"confidence": self.confidence, "value": self.value, "evidence": self.evidence}
+        optional = {"confidence": self.confidence, "value": self.value, "unit": self.unit, "evidence": self.evidence}
         return required | {"subject": self.subject} | {key: item for key, item in optional.items() if item is not None}
 
 

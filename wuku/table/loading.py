@@ -1,0 +1,118 @@
+"""Reading and checking a table folder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import wuku_synonyms
+
+from wuku.errors import InputError, WukuError
+from wuku.formats.sheets import Row, read_rows
+from wuku.table.schema import ROLES, TYPES, Attribute, Table, Unit
+from wuku.text.folding import fold, key_of
+
+BUNDLED = Path(wuku_synonyms.__file__).parent
+ATTRIBUTE_COLUMNS = ("name", "code", "english", "type", "unit", "keys", "before", "after")
+
+
+def find_table(name_or_path: str | Path | None = None) -> Path:
+    """The folder of a table: the one given, else the work folder's, else the bundled one for equipment."""
+    if name_or_path is None:
+        return Path("table") if Path("table").is_dir() else BUNDLED / "equipment"
+    bundled = sorted(path.parent.name for path in BUNDLED.glob("*/attributes.csv"))
+    if Path(name_or_path, "attributes.csv").is_file():
+        return Path(name_or_path)
+    if str(name_or_path) in bundled:
+        return BUNDLED / name_or_path
+    raise WukuError(
+        f"no table {str(name_or_path)!r}: give a folder with attributes.csv, or one of {', '.join(bundled)}"
+    )
+
+
+def load_table(name_or_path: str | Path | None = None) -> Table:
+    """Read a table. Its words, units and countries add to the bundled common ones."""
+    folder = find_table(name_or_path)
+    units = _units(folder)
+    attributes = _attributes(folder / "attributes.csv", units)
+    countries = {
+        spelling: row["name"]
+        for _, _, row in _rows(folder, "countries.csv", "name", "spellings")
+        for spelling in (fold(row["name"]), *_items(row["spellings"]))
+    }
+    return Table(attributes, _words(folder, attributes), units, countries)
+
+
+def _items(cell: str) -> list[str]:
+    return re.findall(r"[^\s、,;|]+", fold(cell))
+
+
+def _rows(folder: Path, name: str, *required: str) -> Iterator[tuple[Path, int, Row]]:
+    for path in (BUNDLED / "common" / name, folder / name):
+        if path.exists():
+            yield from ((path, line, row) for line, row in read_rows(path, required))
+
+
+def _units(folder: Path) -> dict[str, Unit]:
+    import pint
+
+    registry: pint.UnitRegistry = pint.UnitRegistry()
+    units = {}
+    for path, line, row in _rows(folder, "units.csv", "unit", "spellings"):
+        definition = row["unit"]
+        if definition.startswith("["):  # something counted, such as [people]
+            unit = Unit(definition, 1.0)
+        else:
+            try:
+                quantity = registry.Quantity(definition).to_base_units()
+            except Exception as error:  # pint passes on whatever its expression parser raises
+                raise InputError(path, line, f"{definition!r} is not a unit that pint knows") from error
+            unit = Unit(str(quantity.dimensionality), float(quantity.magnitude))
+        units.update(dict.fromkeys(_items(row["spellings"].lower()), unit))
+    return units
+
+
+def _attributes(path: Path, units: dict[str, Unit]) -> list[Attribute]:
+    attributes = []
+    lines_of: dict[tuple[str, str], int] = {}
+    for line, row in read_rows(path, ("name", "code", "type", "keys")):
+        lists = (_items(row.get(column, "")) for column in ("unit", "keys", "before", "after"))
+        attribute = Attribute(row["name"], row["code"].upper(), row.get("english", ""), row["type"].lower(), *lists)
+        if problem := _fault_in(attribute, units):
+            raise InputError(path, line, problem)
+        keys = (("infobox key", key_of(fold(key))) for key in (attribute.name, *attribute.keys))
+        for kind, word in (("code", attribute.code), *keys):
+            if lines_of.setdefault((kind, word), line) != line:
+                raise InputError(path, line, f"the {kind} {word!r} is on line {lines_of[kind, word]} too; keep one")
+        attributes.append(attribute)
+    if not attributes:
+        raise InputError(path, None, "has no attributes")
+    return attributes
+
+
+def _fault_in(attribute: Attribute, units: dict[str, Unit]) -> str | None:
+    if not attribute.name:
+        return "the attribute has no name"
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", attribute.code):
+        return f"the code {attribute.code!r} must be Latin letters and digits, such as FY"
+    if attribute.type not in TYPES:
+        return f"the type {attribute.type!r} is not one of {', '.join(TYPES)}"
+    if attribute.type == "quantity" and not attribute.units:
+        return f"the quantity {attribute.name} needs a unit, such as kg"
+    unknown = [unit for unit in attribute.units if unit.lower() not in units]
+    return f"the unit {unknown[0]!r} is not a spelling in units.csv" if unknown else None
+
+
+def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, list[str]]]:
+    words: dict[str, dict[str, list[str]]] = {}
+    names = {attribute.name for attribute in attributes}
+    for path, line, row in _rows(folder, "words.csv", "role", "words"):
+        role, scope = row["role"].lower(), row.get("for", "")
+        scope = scope if scope in names else scope.lower()
+        if role not in ROLES:
+            raise InputError(path, line, f"the role {row['role']!r} is not one of {', '.join(ROLES)}")
+        if role == "era" and not re.fullmatch(r"\d{4}/\d{4}", scope):
+            raise InputError(path, line, f"an era is for a span of years such as 1939/1945, not {scope!r}")
+        if role != "era" and scope not in ("", *TYPES, *names):
+            raise InputError(path, line, f"{scope!r} is neither a type nor an attribute in attributes.csv")
+        words.setdefault(role, {}).setdefault(scope, []).extend(_items(row["words"]))
+    return words

@@ -1,0 +1,98 @@
+"""A table in memory, and its compiled form in datasets and models."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from wuku.text.folding import fold, key_of
+
+TYPES = (
+    "name",
+    "alias",
+    "foreign",
+    "part",
+    "country",
+    "organisation",
+    "person",
+    "place",
+    "formation",
+    "date",
+    "quantity",
+    "text",
+)
+ROLES = (
+    "noun",
+    "marker",
+    "modifier",
+    "prefix",
+    "not a name",
+    "not before",
+    "not after",
+    "short country",
+    "era",
+    "filler",
+    "stop",
+    "pronoun",
+    "copula",
+    "object",
+    "no value",
+)
+
+
+class Unit(NamedTuple):
+    dimension: str
+    factor: float  # to the dimension's base unit
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """One row of attributes.csv. `before` and `after` are the cues on either side of a value."""
+
+    name: str
+    code: str
+    english: str = ""
+    type: str = "text"
+    units: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    """Attributes, with the words, units and countries that matching needs. All spellings are folded."""
+
+    attributes: list[Attribute]
+    words: dict[str, dict[str, list[str]]]  # role → what the words are for ("" for all) → words
+    units: dict[str, Unit]
+    countries: dict[str, str]  # spelling → usual name
+
+    def of_type(self, *types: str) -> list[Attribute]:
+        return [attribute for attribute in self.attributes if attribute.type in types]
+
+    @cached_property
+    def by_name(self) -> dict[str, Attribute]:
+        return {attribute.name: attribute for attribute in self.attributes}
+
+    @cached_property
+    def _by_key(self) -> dict[str, Attribute | None]:
+        return {key_of(fold(key)): row for row in self.attributes for key in (row.name, *row.keys)}
+
+    def attribute_for(self, infobox_key: str) -> Attribute | None:
+        if infobox_key not in self._by_key:
+            self._by_key[infobox_key] = self._by_key.get(key_of(fold(infobox_key)))
+        return self._by_key[infobox_key]
+
+    def words_for(self, role: str, *attributes: Attribute) -> list[str]:
+        """The words of a role that are for all, for one of these attributes, or for the type of one."""
+        scopes = dict.fromkeys(["", *(scope for row in attributes for scope in (row.name, row.type))])
+        return [word for scope in scopes for word in self.words.get(role, {}).get(scope, [])]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Table":
+        attributes = [Attribute(**row) for row in stored["attributes"]]
+        units = {spelling: Unit(*unit) for spelling, unit in stored["units"].items()}
+        return cls(attributes, stored["words"], units, stored["countries"])

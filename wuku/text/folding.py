@@ -1,0 +1,51 @@
+"""Folding of text for look-up. Values are always slices of the source text, never of its folded form."""
+
+import re
+import unicodedata
+from functools import cache
+
+import opencc
+
+_LOOKALIKES = {
+    **dict.fromkeys("‐‑‒–—―−─", "-"),
+    **dict.fromkeys("•・‧∙", "·"),
+    **dict.fromkeys("「『«", "“"),
+    **dict.fromkeys("」』»", "”"),
+    **dict.fromkeys("〜∼", "~"),
+    **dict(zip("【】〔〕○", "[]()〇", strict=True)),
+}
+_NOT_IN_KEYS = re.compile(r"""[\s\-·.,:“”"'‘’]+""")
+
+
+@cache
+def _to_simplified() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")
+
+
+class _Folds(dict[int, str]):
+    """A translation table that works out each character when it first meets it."""
+
+    def __missing__(self, point: int) -> str:
+        character = chr(point)
+        if character == "\n":
+            folded = character
+        elif character.isspace() or unicodedata.category(character) in ("Cc", "Cf", "Cs"):
+            folded = " "
+        else:
+            folded = _to_simplified().convert(unicodedata.normalize("NFKC", character))
+            folded = _LOOKALIKES.get(folded, folded) if len(folded) == 1 else character
+        self[point] = folded
+        return folded
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    """Make text half-width and Simplified, one character for one, so that offsets hold. Letter case stays."""
+    return text.translate(_FOLDS)
+
+
+def key_of(folded: str) -> str:
+    """Reduce a folded name to what its spellings share: 歼-16 and “歼 16” have one key."""
+    return _NOT_IN_KEYS.sub("", unicodedata.normalize("NFKC", folded)).lower()

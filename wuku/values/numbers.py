@@ -1,0 +1,16 @@
+"""Numbers in digits and in Chinese numerals."""
+
+from functools import lru_cache
+
+
+@lru_cache(maxsize=4096)
+def parse_number(text: str) -> float | None:
+    """Read 1,250.5, 两千五百 or 一九八九."""
+    if text.isascii():
+        return float(text.replace(",", "").replace(" ", ""))
+    import cn2an  # slow to import, and most numbers are digits
+
+    try:
+        return float(cn2an.cn2an(text.replace("〇", "零"), "smart"))
+    except (ValueError, KeyError, IndexError):
+        return None
