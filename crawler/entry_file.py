@@ -1,0 +1,58 @@
+"""The file of entries, which crawls and imports only ever add to."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import orjson
+from filelock import FileLock, Timeout
+
+from wuku.errors import InputError
+from wuku.formats.jsonl import to_line
+from wuku.records import Entry
+
+_LINE_START = b'{"id":"'
+
+
+class EntryFile(ExitStack):
+    """Holds each id once. A writer that was killed leaves at most a torn last line, which the next one cuts off."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self.ids: set[str] = set()
+        with ExitStack() as opened:
+            if path.is_file() or not path.exists():  # a pipe has no past to read or protect
+                path.parent.mkdir(parents=True, exist_ok=True)
+                try:
+                    opened.enter_context(FileLock(path.with_name(f".{path.name}.lock"), timeout=0))
+                except Timeout as error:
+                    raise InputError(path, None, "is being written by another crawl or import") from error
+                self._recover()
+            self._file = opened.enter_context(path.open("ab"))
+            self.push(opened.pop_all())
+
+    def add(self, entry: Entry) -> bool:
+        """Append the entry unless its id is there already, and say whether it was new."""
+        if entry.id in self.ids:
+            return False
+        self._file.write(to_line(entry).encode())
+        self._file.flush()
+        self.ids.add(entry.id)
+        return True
+
+    def _recover(self) -> None:
+        with self.path.open("a+b") as file:
+            file.seek(0)
+            line = b"\n"
+            for number, line in enumerate(file, 1):
+                try:
+                    if content := line.removeprefix(b"\xef\xbb\xbf").strip():
+                        self.ids.add(str(orjson.loads(content)["id"]))
+                except (orjson.JSONDecodeError, KeyError, TypeError) as error:
+                    if line.endswith(b"\n") or not _LINE_START.startswith(line[: len(_LINE_START)]):
+                        problem = "is not an entry in UTF-8, so nothing was added; choose another output file"
+                        raise InputError(self.path, number, problem) from error
+                    file.truncate(file.tell() - len(line))
+                    return
+            if not line.endswith(b"\n"):
+                file.write(b"\n")

@@ -1,0 +1,43 @@
+"""Saved pages of any site."""
+
+import re
+from pathlib import Path
+
+from crawler.domain import Domain
+from crawler.outcomes import Miss, Outcome
+from crawler.parsers.article import parse_article
+from crawler.parsers.baike import parse_baike
+from crawler.parsers.huanqiu import parse_huanqiu
+from crawler.parsers.markup import decode
+from crawler.parsers.page import Page
+from crawler.parsers.verification import is_verification_page
+from crawler.parsers.wikipedia import parse_wikipedia
+from crawler.settings import DOWNLOAD_MAXSIZE
+from wuku.errors import InputError
+from wuku.records import Entry
+
+# The site's name in the title also counts, so that a new layout is reported and not taken for a news article.
+_BAIKE = re.compile(r"百度百科[^<>]{0,20}</title>|lemmaWgt-|J-lemma-title")
+_WIKIPEDIA = re.compile(r"[维維]基百科，[^<>]{0,20}</title>|mw-content-text")
+_HUANQIU = re.compile(r"""class=["'](dataInfo|intron)["']""")
+
+
+def read_page(path: Path, domain: Domain) -> Entry:
+    if path.stat().st_size > DOWNLOAD_MAXSIZE:
+        raise InputError(path, None, f"is larger than the limit of {DOWNLOAD_MAXSIZE:,} bytes for a page")
+    page = _parse(decode(path.read_bytes()), domain)
+    if not page.entry:
+        raise Miss(Outcome.AMBIGUOUS, "a list of senses; save the page of one of them")
+    return page.entry
+
+
+def _parse(html: str, domain: Domain) -> Page:
+    if is_verification_page(html):
+        raise Miss(Outcome.BLOCKED, "a verification page")
+    if _BAIKE.search(html):
+        return parse_baike(html)
+    if _WIKIPEDIA.search(html):
+        return parse_wikipedia(html)
+    if _HUANQIU.search(html):
+        return parse_huanqiu(html, domain)
+    return parse_article(html)

@@ -1,0 +1,1 @@
+"""One parser per site layout. Spiders and `crawler import` share them."""

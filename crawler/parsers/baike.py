@@ -1,0 +1,109 @@
+"""Baidu Baike's pages: the classic layout, and the current one, whose class names end in changing hashes."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from crawler.outcomes import Miss, Outcome
+from crawler.parsers.markup import Element, classes, first_text, lines_of, parse_html, select, text_of, tidy
+from crawler.parsers.page import Page, Sense, make_entry
+
+_PAGE_DATA = re.compile(r"window\.PAGE_DATA\s*=\s*(?=\{)")
+_HISTORY_LINK = re.compile(r'/historylist/[^"/]*/(\d+)')
+_CLUTTER = re.compile("sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play")
+_KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+
+Fact = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
+
+
+def item_path(title: str, lemma_id: int | None = None) -> str:
+    return f"/item/{quote(title, safe='')}" + (f"/{lemma_id}" if lemma_id else "")
+
+
+def parse_baike(html: str) -> Page:
+    root = parse_html(html)
+    if "lemmaWgt-subLemmaListTitle" in html and select(root, "div.lemmaWgt-subLemmaListTitle"):
+        return _list_of_senses(_linked_senses(select(root, "div.para a, ul.para-list a")))
+    if "errorBox" in html and select(root, "div.errorBox"):
+        raise Miss(Outcome.NOT_FOUND, "Baike's page for a missing entry")
+    data = json.JSONDecoder().raw_decode(html, found.end())[0] if (found := _PAGE_DATA.search(html)) else {}
+    if "J-lemma-title" in html and (title := first_text(root, "h1.J-lemma-title")):
+        lemma_id, label = data.get("lemmaId"), data.get("lemmaDesc") or ""
+        tags = [kind.get("path", "") for kind in (data.get("extData") or {}).get("classify") or []]
+        senses = _navigation_senses(data)
+        facts = list(_facts(select(root, "div.J-basic-info dt"))) or list(_card_facts(data.get("card") or {}))
+        blocks = select(root, "div.J-summary [data-tag=paragraph], div.J-lemma-content [data-tag=paragraph]")
+        blocks = blocks or select(root, "div.J-summary")
+    else:
+        title = first_text(root, ".lemmaWgt-lemmaTitle-title h1")
+        lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
+        label = first_text(root, "dd.lemmaWgt-lemmaTitle-title h2, div.lemma-desc").strip("（）")
+        tags = [text_of(tag) for tag in select(root, "span.taglist")]
+        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a"))
+        label = label or (first_text(root, "ul.polysemantList-wrapper span.selected") if senses else "")
+        facts = list(_facts(select(root, "dt.basicInfo-item")))
+        blocks = select(root, "div.para") or select(root, "div.lemma-summary")
+    paragraphs = [line for block in blocks for line in _paragraph_lines(block)]
+    if senses and not facts and not paragraphs:
+        return _list_of_senses(senses)
+    identity = "/".join(str(part) for part in (title, lemma_id or label) if part)
+    entry = make_entry("baike", identity, title, (fact[:2] for fact in facts), paragraphs, sense=label)
+    links = [(key, path) for key, _, paths in facts for path in paths]
+    return Page(entry, Sense(label or title, tags=" ".join(tags)), senses, links)
+
+
+def _is_clutter(element: Element) -> bool:
+    return element.get("data-tag") == "ref" or bool(_CLUTTER.search(element.get("class", "")))
+
+
+def _paragraph_lines(block: Element) -> list[str]:
+    if block.get("data-tag") is None and "para" not in classes(block):  # a summary without paragraph marks
+        return lines_of(block, _is_clutter)
+    # Inside a paragraph, only pictures, albums and videos are divs.
+    lines = lines_of(block, lambda element: element.tag == "div" or _is_clutter(element))
+    in_table = next(block.iterancestors("td", "th"), None) is not None
+    return [line for line in lines if not in_table or "。" in line]  # cells are marked as paragraphs too
+
+
+def _facts(terms: list[Element]) -> Iterator[Fact]:
+    for term in terms:
+        value = next(term.itersiblings("dd"), None)
+        # A long value is cut short, and repeated whole in a nested list, which has a term of its own.
+        if value is not None and value.find(".//dt") is None:
+            key = _KEY_PADDING.sub("", text_of(term, _is_clutter)).rstrip("：:")
+            yield key, "\n".join(lines_of(value, _is_clutter)), list(filter(None, map(_path, value.iter("a"))))
+
+
+def _card_facts(card: dict[str, Any]) -> Iterator[Fact]:
+    for field in (field for side in ("left", "right", "content") for field in card.get(side) or []):
+        items = [[run for run in item.get("text") or [] if run.get("tag") != "ref"] for item in field.get("data") or []]
+        values = [tidy("".join(run.get("text", "") for run in item)) for item in items]
+        paths = [item_path(run["text"], run["lemmaId"]) for item in items for run in item if run.get("lemmaId")]
+        yield tidy(field.get("title", "")), (field.get("delimiter") or "\n").join(filter(None, values)), paths
+
+
+def _path(link: Element) -> str:
+    path = urlsplit(link.get("href", "")).path
+    return path.removesuffix("/0") if path.startswith(("/item/", "/view/", "/subview/")) else ""
+
+
+def _linked_senses(links: list[Element]) -> list[Sense]:
+    return list(dict.fromkeys(Sense(text_of(link).split("：", 1)[-1], _path(link)) for link in links if _path(link)))
+
+
+def _navigation_senses(data: dict[str, Any]) -> list[Sense]:
+    return [
+        Sense(
+            lemma["lemmaDesc"], item_path(lemma["lemmaTitle"], lemma["lemmaId"]), " ".join(lemma.get("classify") or [])
+        )
+        for lemma in (data.get("navigation") or {}).get("lemmas") or []
+        if not lemma.get("isCurrent") and lemma["lemmaId"] != data.get("lemmaId")
+    ]
+
+
+def _list_of_senses(senses: list[Sense]) -> Page:
+    if not senses:
+        raise Miss(Outcome.UNPARSED, "unknown baike layout: a list of senses without links")
+    return Page(None, other_senses=senses)

@@ -1,0 +1,89 @@
+"""From the bytes of a page to lines of clean text."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from bs4 import UnicodeDammit
+from lxml import etree
+from lxml.cssselect import CSSSelector
+
+Element = etree._Element
+Test = Callable[[Element], bool]
+
+_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+_BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "blockquote", "pre", "center"}
+_UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
+_BREAK = "\0"  # the HTML parser lets none through
+_CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\xad]")
+_WIDE = "\u3001-\u9fff\uff00-\uffef"
+_WRAP = re.compile(f"(?<=[{_WIDE}]) ?\n ?| ?\n ?(?=[{_WIDE}])")
+_SPACES = re.compile(r"\s+")
+
+
+def decode(body: bytes, charset: str | None = None) -> str:
+    return UnicodeDammit(body, user_encodings=["utf-8", charset or "utf-8"], is_html=True).unicode_markup or ""
+
+
+def parse_html(html: str) -> Element:
+    root = etree.fromstring(html.encode(), _PARSER)
+    return etree.Element("html") if root is None else root
+
+
+@cache
+def _selector(css: str) -> CSSSelector:
+    return CSSSelector(css)
+
+
+def select(element: Element, css: str) -> list[Element]:
+    return _selector(css)(element)
+
+
+def classes(element: Element) -> list[str]:
+    return element.get("class", "").split()
+
+
+def tidy(text: str) -> str:
+    """Collapse white space. A line break of the source is no space between Chinese characters."""
+    text = _INVISIBLE.sub("", text)
+    if "\n" in text:
+        text = _WRAP.sub("", _SPACES.sub(lambda run: "\n" if "\n" in run[0] else " ", text))
+    return " ".join(text.split())
+
+
+def plain_lines(text: str) -> list[str]:
+    return [line for line in map(tidy, text.splitlines()) if line]
+
+
+def lines_of(element: Element, skip: Test | None = None) -> list[str]:
+    """The text as a browser breaks it into lines, without citation marks and the descendants that `skip` names."""
+    parts: list[str] = []
+    _gather(element, skip, parts)
+    return [line for line in map(tidy, "".join(parts).split(_BREAK)) if line]
+
+
+def text_of(element: Element, skip: Test | None = None) -> str:
+    return " ".join(lines_of(element, skip))
+
+
+def first_text(element: Element, css: str, skip: Test | None = None) -> str:
+    return next((text_of(found, skip) for found in select(element, css)), "")
+
+
+def _gather(element: Element, skip: Test | None, parts: list[str]) -> None:
+    parts.append(element.text or "")
+    for child in element:
+        if child.tag in _UNREAD or (skip and skip(child)):
+            pass
+        elif child.tag == "sup":
+            raised = "".join(child.itertext())
+            if not _CITATION.fullmatch(raised):
+                parts.append(raised.translate(_RAISED))  # or 10<sup>3</sup> would read as 103
+        else:
+            edge = _BREAK if child.tag in _BLOCKS else " " if child.tag in ("td", "th") else ""
+            parts.append(edge)
+            _gather(child, skip, parts)
+            parts.append(edge)
+        parts.append(child.tail or "")

@@ -1,0 +1,60 @@
+"""What parsers return."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from crawler.names import Name
+from crawler.outcomes import Miss, Outcome
+from wuku.records import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """One meaning of a name. `tags` holds whatever else the site says of its kind."""
+
+    label: str
+    path: str = ""
+    tags: str = ""
+
+    @property
+    def description(self) -> str:
+        return f"{self.label} {self.tags}"
+
+
+@dataclass(slots=True)
+class Page:
+    """A page with an entry, or a pure list of senses. `links` holds (infobox key, path on the site)."""
+
+    entry: Entry | None
+    sense: Sense = Sense("")
+    other_senses: list[Sense] = field(default_factory=list)
+    links: list[tuple[str, str]] = field(default_factory=list)
+    remark: str = ""
+
+
+@dataclass(slots=True)
+class Listing:
+    """One page of a category."""
+
+    names: list[Name]
+    more_pages: list[str]
+    sublists: list[str] = field(default_factory=list)
+
+
+def make_entry(
+    source: str,
+    identity: str | None,
+    title: str,
+    infobox: Iterable[tuple[str, str]],
+    paragraphs: Iterable[str],
+    **extra: str,
+) -> Entry:
+    """The one way to an entry, so that none is empty. Where the source has no `identity` for it, its content is one."""
+    pairs = list(dict.fromkeys((key, value) for key, value in infobox if key and value))
+    text = list(paragraphs)
+    if not title or not (pairs or text):
+        raise Miss(Outcome.UNPARSED, f"unknown {source} layout: found no {'infobox or text' if title else 'title'}")
+    identity = identity or hashlib.sha256(repr((title, pairs, text)).encode()).hexdigest()[:16]
+    fields = {"source": source} | {name: value for name, value in extra.items() if value}
+    return Entry(f"{source}:{identity}", title, pairs, text, fields)

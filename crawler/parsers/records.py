@@ -1,0 +1,86 @@
+"""The records of published dumps and APIs: Baike's card API, OwnThink, and flat rows of attributes."""
+
+from typing import Any
+
+from bs4 import BeautifulSoup
+
+from crawler.domain import Domain
+from crawler.names import NAME_COLUMNS
+from crawler.outcomes import Miss, Outcome
+from crawler.parsers.markup import plain_lines, tidy
+from crawler.parsers.page import make_entry
+from wuku.records import Entry
+
+_TEXT_COLUMNS = ("简介", "摘要", "正文", "summary", "abstract", "description", "text")
+_CATEGORY_COLUMNS = ("大类", "category")
+_BOOKKEEPING = ("_id", "id", "oid", "url", "label", "image", "图片")
+
+
+def parse_record(record: dict[str, Any], domain: Domain) -> Entry:
+    match record:
+        case {"title": str(), "card": list()} | {"title": str(), "newLemmaId": _}:
+            return _card(record)
+        case {"message": _, "data": {"entity": str()} as answer}:
+            return _ownthink(answer)
+        case {"message": _} | {"errno": _} if not any(column in record for column in NAME_COLUMNS):
+            raise Miss(Outcome.NOT_FOUND, "an empty answer")
+    if not record:
+        raise Miss(Outcome.NOT_FOUND, "an empty answer")
+    return _flat(record, domain)
+
+
+def _snippet_lines(snippet: str) -> list[str]:
+    """Card values are scraps of HTML, with links, citation marks and line breaks."""
+    soup = BeautifulSoup(f"<p>{snippet}</p>", "lxml")
+    for mark in soup.find_all("sup"):
+        mark.decompose()
+    for line_break in soup.find_all("br"):
+        line_break.replace_with("\n")
+    return plain_lines(soup.get_text())
+
+
+def _card(card: dict[str, Any]) -> Entry:
+    pairs = [
+        (tidy(field["name"]), "\n".join(line for value in field["value"] for line in _snippet_lines(value)))
+        for field in card.get("card") or []
+    ]
+    # Not the id of the lemma's page: a card holds only the summary, and must not keep the whole page out.
+    identity = f"{card['title']}/{card.get('newLemmaId', '')}"
+    text = _snippet_lines(card.get("abstract") or "")
+    return make_entry(
+        "baike-card", identity, card["title"], pairs, text, url=card.get("url", ""), sense=card.get("desc", "")
+    )
+
+
+def _ownthink(answer: dict[str, Any]) -> Entry:
+    title, _, sense = answer["entity"].partition("[")
+    pairs = [(tidy(key), _cell(value)) for key, value in answer.get("avp") or []]
+    text = plain_lines(answer.get("desc") or "")
+    return make_entry("ownthink", answer["entity"], tidy(title), pairs, text, sense=sense.removesuffix("]"))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(_cell, value)))
+    if isinstance(value, dict):
+        return _cell([f"{key}：{_cell(item)}" for key, item in value.items()])
+    return "" if value is None else "\n".join(plain_lines(str(value)))
+
+
+def _flat(record: dict[str, Any], domain: Domain) -> Entry:
+    cells = {tidy(key): _cell(value) for key, value in record.items()}
+    title, text, category, _ = (
+        _take(cells, columns) for columns in (NAME_COLUMNS, _TEXT_COLUMNS, _CATEGORY_COLUMNS, _BOOKKEEPING)
+    )
+    if not title:
+        raise Miss(Outcome.UNPARSED, f"has no name; give it one under {' or '.join(NAME_COLUMNS[:3])}")
+    pairs = [pair for pair in cells.items() if pair[1] and domain.ignore.keys().isdisjoint(pair)]
+    if not pairs and not text:
+        raise Miss(Outcome.NOT_FOUND, "a name with neither attributes nor text")
+    return make_entry("table", None, tidy(title), pairs, plain_lines(text), category=category)
+
+
+def _take(cells: dict[str, str], columns: tuple[str, ...]) -> str:
+    """Remove these columns, in any letter case, and return the first value that they held."""
+    values = [cells.pop(key) for column in columns for key in list(cells) if key.lower() == column]
+    return next(filter(None, values), "")
