@@ -5,22 +5,22 @@ import unicodedata
 from collections.abc import Iterator
 
 from crawler.domain import Domain
+from wuku.text.folding import fold
 
 MAX_CANDIDATES = 12
 
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】")
-_QUOTES = re.compile('[“”"‘’「」『』]')
-_NICKNAME = re.compile(r'(?<=[A-Za-z0-9])\s*[“"「][^“”"「」]*[”"」]')
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_QUOTES = re.compile('[“”"‘’]')
+_NICKNAME = re.compile(r'(?<=[A-Za-z0-9])\s*[“"][^“”"]*[”"]')
 _SPACE_BESIDE_HAN = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿])")
 # A lone letter before the slash is part of a designation, as in F/A-18; so is AN/.
 _ALTERNATIVE = re.compile(r"(?<!(?<![A-Za-z0-9-])[A-Z])(?<!(?<![A-Za-z])AN)/")
 _DESIGNATION = re.compile(r"^([A-Za-z]{1,4}|[一-鿿]{1,2})(-?)(?=\d)")
-_LOOKALIKES = str.maketrans("•・‧—–‐−", "···----")
 
 
 def candidate_titles(name: str, domain: Domain) -> list[str]:
     """The name itself, then its rewritings from the closest to the loosest."""
-    tidy = _without_brackets(unicodedata.normalize("NFKC", name).translate(_LOOKALIKES))
+    tidy = _without_brackets(fold(unicodedata.normalize("NFKC", name)))
     forms = [tidy, *_alternatives(tidy, domain)]
     if len(forms) > 1:
         forms.append(forms.pop(0))  # a list of alternatives is seldom a title

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from crawler.parsers.markup import tidy
 from wuku.errors import InputError, WukuError
 from wuku.formats.files import read_lines
 from wuku.formats.sheets import Row, read_rows
@@ -50,9 +51,10 @@ def read_names(path: Path, columns: Sequence[str] = NAME_COLUMNS) -> list[Name]:
     for line, text, cells in rows:
         if len(text) > MAX_NAME_CHARACTERS:
             raise InputError(path, line, f"is longer than the limit of {MAX_NAME_CHARACTERS:,} characters for a name")
-        if "\t" in text.strip():
+        if "\t" in text.strip() and not cells:
             raise InputError(path, line, "has several columns; name the file .tsv and give it a header row")
-        if text := " ".join(text.split()):
+        text = tidy(text)
+        if any(map(str.isalnum, text)):  # not an empty row, nor a rule such as -----
             names.setdefault(text, Name(text, tuple(filter(None, cells.values())), line))
     if not names:
         raise InputError(path, None, "holds no names")

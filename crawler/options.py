@@ -79,7 +79,8 @@ def _depth(given: Mapping[str, str], name: str, default: int) -> int:
 
 def _output(given: Mapping[str, str], feeds: Mapping[str, dict]) -> Path:
     outputs = [*map(str, feeds), *([given["output"]] if "output" in given else [])]
-    fit = all(str(path).endswith((".jsonl", ".jl")) and not feed.get("overwrite") for path, feed in feeds.items())
-    if len(outputs) > 1 or not fit:
+    # A plain -o FILE.jsonl has nothing but its format; -O adds a mode.
+    fit = all(feed in ({"format": "jsonl"}, {"format": "jl"}, {"format": "jsonlines"}) for feed in feeds.values())
+    if len(outputs) > 1 or not fit or "stdout:" in outputs:
         raise WukuError("a crawl adds to one JSON lines file and never overwrites it; name it with -a output=FILE")
     return Path(outputs[0] if outputs else "entries.jsonl").expanduser()

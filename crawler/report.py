@@ -34,6 +34,10 @@ class Report:
     def counts(self) -> Counter[Outcome]:
         return Counter(result.outcome for result in self.results.values())
 
+    @property
+    def unfinished(self) -> bool:
+        return len(self.results) < len(self.expected)
+
     def add(self, result: Result) -> None:
         self.results[result.name] = result
         self.expected.add(result.name)
@@ -42,14 +46,16 @@ class Report:
             say(self._tally())
 
     def finish(self, entries: Path, outcomes: Path) -> None:
-        write_rows(outcomes, ("name", "outcome", "detail", "entry"), (result[:4] for result in self.results.values()))
+        rows: list[tuple[str, ...]] = [result[:4] for result in self.results.values()]
+        rows += [(name, "not tried", "", "") for name in sorted(self.expected - self.results.keys())]
+        write_rows(outcomes, ("name", "outcome", "detail", "entry"), rows)
         say(self._tally())
         examples = {result.outcome: result for result in reversed(self.results.values())}
         for outcome in (Outcome.BLOCKED, Outcome.UNPARSED, Outcome.FAILED):
             if outcome in examples:
                 say(f"  first {outcome}: {examples[outcome].name}: {examples[outcome].detail}")
         say(f"Added {self.new_entries:,} entries to {entries}. Each name's outcome is in {outcomes}.")
-        if len(self.results) < len(self.expected) or examples.keys() & {Outcome.BLOCKED, Outcome.FAILED}:
+        if self.unfinished or examples.keys() & {Outcome.BLOCKED, Outcome.FAILED}:
             say("The same command carries on, and tries blocked and failed names again.")
 
     def explain_failure(self, reasons: list[str]) -> None:

@@ -17,7 +17,7 @@ from wuku.errors import InputError
 from wuku.records import Entry
 
 # The site's name in the title also counts, so that a new layout is reported and not taken for a news article.
-_BAIKE = re.compile(r"百度百科[^<>]{0,20}</title>|lemmaWgt-|J-lemma-title")
+_BAIKE = ("百度百科</title>", "lemmaWgt-", "J-lemma-title", "中文百科全书</title>")
 _WIKIPEDIA = re.compile(r"[维維]基百科，[^<>]{0,20}</title>|mw-content-text")
 _HUANQIU = re.compile(r"""class=["'](dataInfo|intron)["']""")
 
@@ -34,7 +34,7 @@ def read_page(path: Path, domain: Domain) -> Entry:
 def _parse(html: str, domain: Domain) -> Page:
     if is_verification_page(html):
         raise Miss(Outcome.BLOCKED, "a verification page")
-    if _BAIKE.search(html):
+    if any(mark in html for mark in _BAIKE):
         return parse_baike(html)
     if _WIKIPEDIA.search(html):
         return parse_wikipedia(html)

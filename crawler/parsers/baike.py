@@ -23,7 +23,7 @@ def item_path(title: str, lemma_id: int | None = None) -> str:
 
 
 def parse_baike(html: str) -> Page:
-    root = parse_html(html)
+    root = parse_html(_without_side_column(html))
     if "lemmaWgt-subLemmaListTitle" in html and select(root, "div.lemmaWgt-subLemmaListTitle"):
         return _list_of_senses(_linked_senses(select(root, "div.para a, ul.para-list a")))
     if "errorBox" in html and select(root, "div.errorBox"):
@@ -37,7 +37,7 @@ def parse_baike(html: str) -> Page:
         blocks = select(root, "div.J-summary [data-tag=paragraph], div.J-lemma-content [data-tag=paragraph]")
         blocks = blocks or select(root, "div.J-summary")
     else:
-        title = first_text(root, ".lemmaWgt-lemmaTitle-title h1")
+        title = first_text(root, "dd.lemmaWgt-lemmaTitle-title h1") or first_text(root, ".lemmaWgt-lemmaTitle-title h1")
         lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
         label = first_text(root, "dd.lemmaWgt-lemmaTitle-title h2, div.lemma-desc").strip("（）")
         tags = [text_of(tag) for tag in select(root, "span.taglist")]
@@ -54,8 +54,16 @@ def parse_baike(html: str) -> Page:
     return Page(entry, Sense(label or title, tags=" ".join(tags)), senses, links)
 
 
+def _without_side_column(html: str) -> str:
+    """In the classic layout, half of the page comes after the entry, and parsing it would be wasted."""
+    last_content = max(html.rfind('class="para'), html.rfind('class="basicInfo-item'))
+    end = html.find('<div class="side-content"', last_content) if last_content >= 0 else -1
+    return html[:end] if end >= 0 else html
+
+
 def _is_clutter(element: Element) -> bool:
-    return element.get("data-tag") == "ref" or bool(_CLUTTER.search(element.get("class", "")))
+    names = element.get("class")
+    return bool(names and _CLUTTER.search(names)) or element.get("data-tag") == "ref"
 
 
 def _paragraph_lines(block: Element) -> list[str]:

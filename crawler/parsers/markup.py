@@ -3,27 +3,29 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import TypeAlias
 
 from bs4 import UnicodeDammit
 from lxml import etree
 from lxml.cssselect import CSSSelector
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
 _BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "blockquote", "pre", "center"}
 _UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
 _BREAK = "\0"  # the HTML parser lets none through
+_EDGES = dict.fromkeys(_BLOCKS, _BREAK) | {"td": " ", "th": " "}
 _CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\xad]")
-_WIDE = "\u3001-\u9fff\uff00-\uffef"
-_WRAP = re.compile(f"(?<=[{_WIDE}]) ?\n ?| ?\n ?(?=[{_WIDE}])")
-_SPACES = re.compile(r"\s+")
+_INVISIBLE = re.compile(r"[\x00-\x08\u200b\u200e\u200f\ufeff\xad]")
+_WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 
 def decode(body: bytes, charset: str | None = None) -> str:
+    if not body:  # which UnicodeDammit would warn of
+        return ""
     return UnicodeDammit(body, user_encodings=["utf-8", charset or "utf-8"], is_html=True).unicode_markup or ""
 
 
@@ -47,10 +49,11 @@ def classes(element: Element) -> list[str]:
 
 def tidy(text: str) -> str:
     """Collapse white space. A line break of the source is no space between Chinese characters."""
-    text = _INVISIBLE.sub("", text)
-    if "\n" in text:
-        text = _WRAP.sub("", _SPACES.sub(lambda run: "\n" if "\n" in run[0] else " ", text))
-    return " ".join(text.split())
+    whole = ""
+    for line in _INVISIBLE.sub("", text).split("\n"):
+        if line := " ".join(line.split()):
+            whole += f" {line}" if whole and not _WIDE.search(whole[-1] + line[0]) else line
+    return whole
 
 
 def plain_lines(text: str) -> list[str]:
@@ -75,14 +78,15 @@ def first_text(element: Element, css: str, skip: Test | None = None) -> str:
 def _gather(element: Element, skip: Test | None, parts: list[str]) -> None:
     parts.append(element.text or "")
     for child in element:
-        if child.tag in _UNREAD or (skip and skip(child)):
+        tag = child.tag
+        if tag in _UNREAD or (skip and skip(child)):
             pass
-        elif child.tag == "sup":
+        elif tag == "sup":
             raised = "".join(child.itertext())
             if not _CITATION.fullmatch(raised):
                 parts.append(raised.translate(_RAISED))  # or 10<sup>3</sup> would read as 103
         else:
-            edge = _BREAK if child.tag in _BLOCKS else " " if child.tag in ("td", "th") else ""
+            edge = _EDGES.get(tag, "")
             parts.append(edge)
             _gather(child, skip, parts)
             parts.append(edge)

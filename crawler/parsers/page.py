@@ -1,12 +1,16 @@
 """What parsers return."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from crawler.names import Name
 from crawler.outcomes import Miss, Outcome
 from wuku.records import Entry
+
+# Marks that were pasted in as plain text. After a Latin letter, [1] may be an index.
+_TYPED_CITATION = re.compile(r"(?<=[。，；）”一-鿿])(?: ?\[\d{1,3}(?:-\d{1,3})?\])+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +56,9 @@ def make_entry(
 ) -> Entry:
     """The one way to an entry, so that none is empty. Where the source has no `identity` for it, its content is one."""
     pairs = list(dict.fromkeys((key, value) for key, value in infobox if key and value))
-    text = list(paragraphs)
+    text = [_TYPED_CITATION.sub("", line) if "[" in line else line for line in paragraphs]
     if not title or not (pairs or text):
         raise Miss(Outcome.UNPARSED, f"unknown {source} layout: found no {'infobox or text' if title else 'title'}")
-    identity = identity or hashlib.sha256(repr((title, pairs, text)).encode()).hexdigest()[:16]
+    identity = identity or hashlib.sha256(repr((title, sorted(pairs), text)).encode()).hexdigest()[:16]
     fields = {"source": source} | {name: value for name, value in extra.items() if value}
     return Entry(f"{source}:{identity}", title, pairs, text, fields)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from lxml import etree
 from opencc import OpenCC
@@ -15,6 +15,7 @@ from crawler.parsers.markup import Element, classes, first_text, lines_of, parse
 from crawler.parsers.page import Listing, Page, Sense, make_entry
 from wuku.records import Entry
 
+SITE = "https://zh.wikipedia.org"
 APPENDIX = re.compile(
     "(参考|参见|参看|参阅|另见|外部[链连]|相关([条链连]|$)|注[释脚解]|脚注|附注|备注|(资料)?来源|引用|文献|书目|[延扩][伸展]阅读|图[集库片])"
 )
@@ -43,10 +44,15 @@ def simplified(text: str) -> str:
     return _converter().convert(text)
 
 
+def article_path(title: str) -> str:
+    return "/wiki/" + quote(title.replace(" ", "_"), safe="/:(),")
+
+
 def wikipedia_entry(stored_title: str, title: str, infobox: Iterable[tuple[str, str]], text: Iterable[str]) -> Entry:
     """The title as stored is the same in a dump and in every script variant of the page, so it makes the id."""
     pairs = [(simplified(key), simplified(value)) for key, value in infobox]
-    return make_entry("wikipedia", simplified(stored_title), simplified(title), pairs, map(simplified, text))
+    url = SITE + article_path(stored_title)  # the licence asks for attribution
+    return make_entry("wikipedia", simplified(stored_title), simplified(title), pairs, map(simplified, text), url=url)
 
 
 def parse_wikipedia(html: str) -> Page:

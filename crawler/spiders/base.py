@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 from urllib.parse import unquote
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
@@ -33,6 +33,7 @@ class HarvestSpider(Spider):
     arguments: tuple[str, ...] = ()
     _given: dict[str, str]
     _feeds: dict[str, dict]
+    _completed = False
 
     async def list_names(self) -> list[Name]:
         raise NotImplementedError
@@ -51,7 +52,13 @@ class HarvestSpider(Spider):
         spider._given, spider._feeds = given, crawler.settings.getdict("FEEDS")
         # Scrapy's exporter would truncate the file or double its entries, so -o only names our own output.
         crawler.settings["FEEDS"].clear()
+        crawler.signals.connect(spider._set_exit, signals.engine_stopped)
         return spider
+
+    def _set_exit(self) -> None:
+        """After Ctrl-C, Scrapy would exit as if all were done."""
+        if not self._completed:
+            self.crawler.stats.set_value("finish_reason_error", True)
 
     async def start(self) -> AsyncIterator[Any]:
         try:
@@ -69,6 +76,7 @@ class HarvestSpider(Spider):
         if reasons or (self.report.results and not self.report.counts[Outcome.SAVED]):
             self.report.explain_failure(reasons or ["No name gave an entry."])
             raise CloseSpider("stopped", error=True)
+        self._completed = not self.stopping
         return
         yield  # Scrapy wants a generator
 
@@ -76,9 +84,9 @@ class HarvestSpider(Spider):
         self.options = read_options(self._given, self.arguments, self.site, self._feeds)
         self.folder = Path(self.settings["CRAWL_DIR"])
         self.entries = resources.enter_context(EntryFile(self.options.output))
-        self.state = resources.enter_context(closing(CrawlState(self.folder / f"{self.name}.sqlite")))
-        self.earlier = self.state.results()
-        self.fetcher = Fetcher(self.crawler, self.state)
+        self._memory = resources.enter_context(closing(CrawlState(self.folder / f"{self.name}.sqlite")))
+        self.earlier = self._memory.results()
+        self.fetcher = Fetcher(self.crawler, self._memory)
         self.report = Report(self.name, self.settings.getfloat("PROGRESS_SECONDS"))
 
     @property
@@ -114,7 +122,7 @@ class HarvestSpider(Spider):
         return False
 
     def record(self, result: Result) -> None:
-        self.state.record(result)
+        self._memory.record(result)
         self.report.add(result)
 
     def _set_aside(self, raw: RawPage) -> Path:

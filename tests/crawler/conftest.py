@@ -156,7 +156,8 @@ class Pages:
         return (
             f'<html><head><title>{title}_百度百科</title></head><body><ul class="polysemantList-wrapper">{senses}</ul>'
             f'<dd class="lemmaWgt-lemmaTitle-title"><h1>{title}</h1><h2>（{sense}）</h2></dd>'
-            f'<div class="lemma-summary"><div class="para">{title}是本条目的主题。</div></div><dl>{rows}</dl></body></html>'
+            f'<div class="lemma-summary"><div class="para">{title}是本条目的主题。</div></div>'
+            f"<dl>{rows}</dl></body></html>"
         )
 
     @staticmethod
