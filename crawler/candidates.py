@@ -13,8 +13,8 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _QUOTES = re.compile('[“”"‘’]')
 _NICKNAME = re.compile(r'(?<=[A-Za-z0-9])\s*[“"][^“”"]*[”"]')
 _SPACE_BESIDE_HAN = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿])")
-# A lone letter before the slash is part of a designation, as in F/A-18; so is AN/.
-_ALTERNATIVE = re.compile(r"(?<!(?<![A-Za-z0-9-])[A-Z])(?<!(?<![A-Za-z])AN)/")
+# Not the slash of a designation (F/A-18, AN/APG-77), nor one between two Chinese words (基础/高级教练机).
+_ALTERNATIVE = re.compile(r"(?<!(?<![A-Za-z0-9-])[A-Z])(?<!(?<![A-Za-z])AN)(?!(?<=[一-鿿])/[一-鿿])/")
 _DESIGNATION = re.compile(r"^([A-Za-z]{1,4}|[一-鿿]{1,2})(-?)(?=\d)")
 
 
@@ -49,8 +49,9 @@ def _alternatives(name: str, domain: Domain) -> list[str]:
     if len(parts) == 1:
         return []
     noun = domain.final_noun(name)
-    # A part such as the "B" of 米格-21A/B names nothing by itself.
-    return [part if domain.final_noun(part) else part + noun for part in parts if len(part.removesuffix(noun)) > 2]
+    # The "B" of 米格-21A/B names nothing by itself, and the bare "Somers" of 索墨斯级/Somers names too much.
+    titles = [part if domain.final_noun(part) else part + noun for part in parts if len(part.removesuffix(noun)) > 2]
+    return [title for title in titles if not re.fullmatch("[A-Za-z ]+", title)]
 
 
 def _swapped(name: str, domain: Domain) -> Iterator[str]:

@@ -9,7 +9,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 from scrapy.utils.misc import load_object
-from w3lib.encoding import http_content_type_encoding
 from w3lib.url import safe_url_string
 
 from crawler.outcomes import Miss, Outcome
@@ -47,7 +46,7 @@ class Fetcher:
             raise Miss(host.given_up.outcome, str(host.given_up))
         try:
             page, passed = await self._follow(url, host, afresh)
-            if is_verification_page(decode(page.body, page.charset)):
+            if is_verification_page(decode(page.body)):
                 raise Miss(Outcome.BLOCKED, "the site answered with a verification page")
             if page.status != 200 and page.status not in MISSING:
                 raise _status_miss(page.status)
@@ -70,8 +69,7 @@ class Fetcher:
             response = await self._download(url, host)
             location = response.headers.get("Location")
             if not location or response.status // 100 != 3:
-                content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-                return RawPage(url, response.status, http_content_type_encoding(content_type), response.body), passed
+                return RawPage(url, response.status, response.body), passed
             passed.append(url)
             url = _redirect_target(url, location)
             if not afresh and (page := self._state.page(url)):
@@ -88,7 +86,7 @@ class Fetcher:
                 except Miss as miss:
                     host.given_up = Miss(miss.outcome, f"robots.txt could not be read: {miss}")
                     raise host.given_up from miss
-                host.robots = Protego.parse(decode(page.body, page.charset) if page.status == 200 else "")
+                host.robots = Protego.parse(decode(page.body) if page.status == 200 else "")
                 host.crawl_delay = host.robots.crawl_delay(self._settings["USER_AGENT"]) or 0.0
         if not host.robots.can_fetch(url, self._settings["USER_AGENT"]):
             raise Miss(Outcome.BLOCKED, "robots.txt forbids the page")

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS pages (url TEXT PRIMARY KEY, status INTEGER, charset TEXT, body BLOB);
+CREATE TABLE IF NOT EXISTS pages (url TEXT PRIMARY KEY, status INTEGER, body BLOB);
 CREATE TABLE IF NOT EXISTS redirects (url TEXT PRIMARY KEY, target TEXT);
 CREATE TABLE IF NOT EXISTS results (name TEXT PRIMARY KEY, outcome TEXT, detail TEXT, entry TEXT, links TEXT);
 PRAGMA user_version = {FORMAT_VERSION};
@@ -26,7 +26,6 @@ COMMIT;
 class RawPage(NamedTuple):
     url: str
     status: int
-    charset: str | None
     body: bytes
 
 
@@ -61,12 +60,12 @@ class CrawlState:
         """The kept page at `url`, or at the end of its redirects."""
         query = "SELECT * FROM pages WHERE url = coalesce((SELECT target FROM redirects WHERE url = ?1), ?1)"
         row = self._database.execute(query, (url,)).fetchone()
-        return RawPage(row[0], row[1], row[2], zlib.decompress(row[3])) if row else None
+        return RawPage(row[0], row[1], zlib.decompress(row[2])) if row else None
 
     def keep(self, page: RawPage, reached_from: Iterable[str]) -> None:
         with self._database as database:
             database.execute("DELETE FROM redirects WHERE url = ?", (page.url,))
-            database.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", (*page[:3], zlib.compress(page.body)))
+            database.execute("REPLACE INTO pages VALUES (?, ?, ?)", (page.url, page.status, zlib.compress(page.body)))
             database.executemany("REPLACE INTO redirects VALUES (?, ?)", ((url, page.url) for url in reached_from))
 
     def record(self, result: Result) -> None:

@@ -66,6 +66,11 @@ def _is_clutter(element: Element) -> bool:
     return bool(names and _CLUTTER.search(names)) or element.get("data-tag") == "ref"
 
 
+def _is_value_clutter(element: Element) -> bool:
+    """The buttons that fold a long value are known by their words, as the current layout hashes their classes."""
+    return _is_clutter(element) or "".join(element.itertext()).strip() in ("展开", "收起")
+
+
 def _paragraph_lines(block: Element) -> list[str]:
     if block.get("data-tag") is None and "para" not in classes(block):  # a summary without paragraph marks
         return lines_of(block, _is_clutter)
@@ -78,10 +83,10 @@ def _paragraph_lines(block: Element) -> list[str]:
 def _facts(terms: list[Element]) -> Iterator[Fact]:
     for term in terms:
         value = next(term.itersiblings("dd"), None)
-        # A long value is cut short, and repeated whole in a nested list, which has a term of its own.
-        if value is not None and value.find(".//dt") is None:
+        if value is not None:
+            *_, value = value.iter("dd")  # a long value is cut short, and repeated whole in a nested list
             key = _KEY_PADDING.sub("", text_of(term, _is_clutter)).rstrip("：:")
-            yield key, "\n".join(lines_of(value, _is_clutter)), list(filter(None, map(_path, value.iter("a"))))
+            yield key, "\n".join(lines_of(value, _is_value_clutter)), list(filter(None, map(_path, value.iter("a"))))
 
 
 def _card_facts(card: dict[str, Any]) -> Iterator[Fact]:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
-from bs4 import UnicodeDammit
+import chardet
 from lxml import etree
 from lxml.cssselect import CSSSelector
+
+from wuku.formats.files import ENCODINGS
 
 Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
@@ -23,10 +25,10 @@ _INVISIBLE = re.compile(r"[\x00-\x08\u200b\u200e\u200f\ufeff\xad]")
 _WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 
-def decode(body: bytes, charset: str | None = None) -> str:
-    if not body:  # which UnicodeDammit would warn of
-        return ""
-    return UnicodeDammit(body, user_encodings=["utf-8", charset or "utf-8"], is_html=True).unicode_markup or ""
+def decode(body: bytes) -> str:
+    """Judge by the bytes: a page that was saved again often declares an encoding that it no longer has."""
+    guess = chardet.detect(body, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8")
+    return body.decode(guess["encoding"] or "utf-8", "replace")
 
 
 def parse_html(html: str) -> Element:

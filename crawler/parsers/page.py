@@ -59,6 +59,8 @@ def make_entry(
     text = [_TYPED_CITATION.sub("", line) if "[" in line else line for line in paragraphs]
     if not title or not (pairs or text):
         raise Miss(Outcome.UNPARSED, f"unknown {source} layout: found no {'infobox or text' if title else 'title'}")
+    if "\ufffd" in title:
+        raise Miss(Outcome.UNPARSED, "is damaged, or in an encoding other than UTF-8, UTF-16, GBK and Big5")
     identity = identity or hashlib.sha256(repr((title, sorted(pairs), text)).encode()).hexdigest()[:16]
     fields = {"source": source} | {name: value for name, value in extra.items() if value}
     return Entry(f"{source}:{identity}", title, pairs, text, fields)

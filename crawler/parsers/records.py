@@ -1,8 +1,7 @@
 """The records of published dumps and APIs: Baike's card API, OwnThink, and flat rows of attributes."""
 
+import re
 from typing import Any
-
-from bs4 import BeautifulSoup
 
 from crawler.domain import Domain
 from crawler.names import NAME_COLUMNS
@@ -13,6 +12,7 @@ from wuku.records import Entry
 
 _TEXT_COLUMNS = ("简介", "摘要", "正文", "summary", "abstract", "description", "text")
 _CATEGORY_COLUMNS = ("大类", "category")
+_MARKUP = re.compile(r"</[a-z]+>|<br\s*/?>|&nbsp;")
 _BOOKKEEPING = ("_id", "id", "oid", "url", "label", "image", "图片")
 
 
@@ -30,7 +30,9 @@ def parse_record(record: dict[str, Any], domain: Domain) -> Entry:
 
 
 def _snippet_lines(snippet: str) -> list[str]:
-    """Card values are scraps of HTML, with links, citation marks and line breaks."""
+    """Card values, and some cells of scraped tables, are scraps of HTML, with links, citation marks and line breaks."""
+    from bs4 import BeautifulSoup
+
     soup = BeautifulSoup(f"<p>{snippet}</p>", "lxml")
     for mark in soup.find_all("sup"):
         mark.decompose()
@@ -64,7 +66,8 @@ def _cell(value: Any) -> str:
         return "\n".join(filter(None, map(_cell, value)))
     if isinstance(value, dict):
         return _cell([f"{key}：{_cell(item)}" for key, item in value.items()])
-    return "" if value is None else "\n".join(plain_lines(str(value)))
+    text = "" if value is None else str(value)
+    return "\n".join(_snippet_lines(text) if _MARKUP.search(text) else plain_lines(text))
 
 
 def _flat(record: dict[str, Any], domain: Domain) -> Entry:

@@ -105,7 +105,7 @@ class HarvestSpider(Spider):
             raise Miss(Outcome.NOT_FOUND, f"no page at {unquote(url)}")
         try:
             with unparsed_on_error():
-                return parse(decode(raw.body, raw.charset)), raw.url
+                return parse(decode(raw.body)), raw.url
         except Miss as miss:
             if miss.outcome is not Outcome.UNPARSED:
                 raise

@@ -57,6 +57,17 @@ def test_a_folder_of_pages_adds_to_the_output_once(run, pages):
     assert "3 already there" in printed and "1 files of other kinds" in printed
 
 
+def test_a_stray_byte_does_not_garble_a_page(run, pages):
+    files = {
+        "a.html": pages.baike("歼击机").encode().replace(b"<dl>", b"\xff<dl>"),
+        "b.html": pages.wikipedia("戰車").replace("维", "維").replace("书", "書").encode("big5"),
+        "c.html": pages.baike("轰炸机").encode("gbk").replace(b"<dl>", b"\xff<dl>"),
+    }
+    printed, entries = run(files, exit_code=1)
+    assert [entry.title for entry in entries] == ["歼击机", "战车"]
+    assert "c.html: is damaged" in printed
+
+
 def test_bad_pages_are_named_and_the_rest_imported(run, pages):
     new_layout = pages.article.replace("</title>", "_百度百科</title>")
     files = {
@@ -91,7 +102,7 @@ def test_records_of_each_kind(run):
     files = {
         "card.json": json.dumps(card, indent=2),
         "answers.json": json.dumps({"message": "success", "data": {}}) + "\n" + json.dumps(answer),
-        "table.csv": "舰艇一览\r\nName;航速;简介\r\n丙;30节;一段。\r\n;;\r\n".encode("gbk"),
+        "table.csv": "舰艇一览\r\nName;航速;简介\r\n丙;<b>30节</b>;一段。\r\n;;\r\n".encode("gbk"),
     }
     _, entries = run(files)
     assert [(entry.title, entry.infobox, entry.paragraphs) for entry in entries] == [

@@ -27,8 +27,10 @@ def test_candidates_come_in_order_of_closeness(domain, name, expected):
     assert [title for title in titles if title in expected] == expected
 
 
-def test_a_slash_inside_a_designation_splits_nothing(domain):
+def test_slashes_give_no_title_that_names_something_else(domain):
     assert all(title.startswith("F/A") for title in candidate_titles("F/A-18战斗机", domain))
+    assert "高级教练机" not in candidate_titles("K-8基础/高级教练机", domain)
+    assert "Lion" not in candidate_titles("狮级战列舰/Lion", domain)
     assert "B战斗机" not in candidate_titles("米格-21A/B战斗机", domain)
 
 
