@@ -41,7 +41,7 @@ def parse_baike(html: str) -> Page:
         lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
         label = first_text(root, "dd.lemmaWgt-lemmaTitle-title h2, div.lemma-desc").strip("（）")
         tags = [text_of(tag) for tag in select(root, "span.taglist")]
-        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a"))
+        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a")) if "polysemantList" in html else []
         label = label or (first_text(root, "ul.polysemantList-wrapper span.selected") if senses else "")
         facts = list(_facts(select(root, "dt.basicInfo-item")))
         blocks = select(root, "div.para") or select(root, "div.lemma-summary")

@@ -15,6 +15,7 @@ Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+_SAMPLE_BYTES = 40_000  # reaches well past the title
 _BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "blockquote", "pre", "center"}
 _UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
 _BREAK = "\0"  # the HTML parser lets none through
@@ -27,7 +28,9 @@ _WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 def decode(body: bytes) -> str:
     """Judge by the bytes: a page that was saved again often declares an encoding that it no longer has."""
-    guess = chardet.detect(body, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8")
+    guess = chardet.detect(
+        body, max_bytes=_SAMPLE_BYTES, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8"
+    )
     return body.decode(guess["encoding"] or "utf-8", "replace")
 
 
