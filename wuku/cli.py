@@ -9,6 +9,12 @@ from wuku.errors import WukuError
 
 PATH = click.Path(path_type=Path)
 
+device_option = click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda", "mps"]),
+    help="Run on PyTorch there, in place of int8 on ONNX Runtime.",
+)
+
 
 class Program(click.Group):
     """A group of commands that reports the user's faults in a line, with a failing exit."""

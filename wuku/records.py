@@ -1,7 +1,7 @@
 """The records that flow between stages."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclass(slots=True)
@@ -48,6 +48,20 @@ class Span:
         return required | {"subject": self.subject} | {key: item for key, item in optional.items() if item is not None}
 
 
+class Doubt(NamedTuple):
+    """A stretch of text that may have one of these labels, or none."""
+
+    start: int
+    end: int
+    labels: tuple[str, ...]
+
+
+class Triple(NamedTuple):
+    subject: str
+    attribute: str
+    value: str
+
+
 @dataclass(slots=True)
 class Document:
     """A text with its spans, in order."""
@@ -56,6 +70,8 @@ class Document:
     title: str | None
     text: str
     spans: list[Span] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    triples: list[Triple] = field(default_factory=list)  # set by extraction
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "title": self.title, "text": self.text, "spans": [span.to_json() for span in self.spans]}

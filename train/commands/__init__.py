@@ -1,0 +1,7 @@
+"""The `train` program."""
+
+from train.commands.evaluate import evaluate
+from train.commands.fit import fit
+from wuku.cli import Program
+
+main = Program("train", "Fit, evaluate and distil models.", [fit, evaluate])

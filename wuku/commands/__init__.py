@@ -1,1 +1,7 @@
 """The `wuku` program."""
+
+from wuku.cli import Program
+from wuku.commands.extract import extract
+from wuku.commands.init import init
+
+main = Program("wuku", "Read (equipment, attribute, value) facts out of Chinese text.", [init, extract])

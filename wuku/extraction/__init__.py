@@ -1,0 +1,1 @@
+"""From text to facts, with a fitted model."""

@@ -1,0 +1,1 @@
+"""Finding names in folded text, and deciding whom a name or a value is about."""

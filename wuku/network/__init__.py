@@ -1,0 +1,1 @@
+"""Tokens, the network and decoding. Only `tagger` and `layers` import torch."""

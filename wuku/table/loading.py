@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
 
 import wuku_synonyms
 
 from wuku.errors import InputError, WukuError
-from wuku.formats.sheets import Row, read_rows
+from wuku.formats.sheets import Row, read_rows, write_rows
 from wuku.table.schema import ROLES, TYPES, Attribute, Table, Unit
 from wuku.text.folding import fold, key_of
 
 BUNDLED = Path(wuku_synonyms.__file__).parent
-ATTRIBUTE_COLUMNS = ("name", "code", "english", "type", "unit", "keys", "before", "after")
+_COMMON = BUNDLED / "common"
+_ATTRIBUTE_COLUMNS = ("name", "code", "english", "type", "unit", "keys", "before", "after")
 
 
 def find_table(name_or_path: str | Path | None = None) -> Path:
@@ -34,12 +36,22 @@ def load_table(name_or_path: str | Path | None = None) -> Table:
     folder = find_table(name_or_path)
     units = _units(folder)
     attributes = _attributes(folder / "attributes.csv", units)
-    countries = {
-        spelling: row["name"]
-        for _, _, row in _rows(folder, "countries.csv", "name", "spellings")
-        for spelling in (fold(row["name"]), *_items(row["spellings"]))
-    }
-    return Table(attributes, _words(folder, attributes), units, countries)
+    return Table(attributes, _words(folder, attributes), units, _countries(folder))
+
+
+def common_table() -> Table:
+    """What every domain shares, with no attributes."""
+    return Table([], _words(_COMMON, []), _units(_COMMON), _countries(_COMMON))
+
+
+def write_attributes(path: Path, attributes: list[Attribute]) -> None:
+    rows = ([" ".join(cell) if isinstance(cell, list) else cell for cell in astuple(row)] for row in attributes)
+    write_rows(path, _ATTRIBUTE_COLUMNS, rows)
+
+
+def _countries(folder: Path) -> dict[str, str]:
+    rows = (row for _, _, row in _rows(folder, "countries.csv", "name", "spellings"))
+    return {spelling: row["name"] for row in rows for spelling in (fold(row["name"]), *_items(row["spellings"]))}
 
 
 def _items(cell: str) -> list[str]:
@@ -47,7 +59,7 @@ def _items(cell: str) -> list[str]:
 
 
 def _rows(folder: Path, name: str, *required: str) -> Iterator[tuple[Path, int, Row]]:
-    for path in (BUNDLED / "common" / name, folder / name):
+    for path in dict.fromkeys((_COMMON / name, folder / name)):
         if path.exists():
             yield from ((path, line, row) for line, row in read_rows(path, required))
 

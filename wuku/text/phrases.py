@@ -1,6 +1,6 @@
 """Look-up of many phrases at once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -57,3 +57,10 @@ class Phrases(Generic[T]):
 
 def phrase_set(*groups: Iterable[str]) -> Phrases[bool]:
     return Phrases({phrase: True for group in groups for phrase in group})
+
+
+def occurrences(text: str, phrase: str) -> Iterator[tuple[int, int]]:
+    start = text.find(phrase) if phrase else -1
+    while start >= 0:
+        yield start, start + len(phrase)
+        start = text.find(phrase, start + len(phrase))

@@ -63,13 +63,14 @@ class Dates:
         points = list(_POINTS)
         if eras:
             names = "|".join(map(re.escape, sorted(eras, key=len, reverse=True)))
-            points.append(rf"(?P<era>{names})(?P<stage>期间|时期|结束后|爆发前|{_STAGE}|[前后])?")
+            points.append(rf"(?P<era>{names})(?P<stage>{_STAGE}|后)")
         self._points = [re.compile(point) for point in points]
         point = "|".join(map(_anonymous, points))
         first = re.escape("".join({name[0] for name in eras})) + "0-9一二三四五六七八九十上本同次当翌"
         self._expression = re.compile(
-            rf"(?=[{first}])(?<![0-9A-Za-z.])(?:(?P<first>{point})(?:{_TO}(?P<last>{point}|{_anonymous(_MONTH_DAY)}))?"
-            rf"|(?:{_anonymous(_CENTURY)})?(?P<bare>{_YEAR}|[0-9]0){_TO}(?P<end>{point}))"
+            rf"(?=[{first}])(?<![0-9A-Za-z.])"
+            rf"(?:(?:{_anonymous(_CENTURY)})?(?P<bare>{_YEAR}|[0-9]0){_TO}(?P<end>{point})"
+            rf"|(?P<first>{point})(?:{_TO}(?P<last>{point}|{_anonymous(_MONTH_DAY)}))?)"
         )
         self._month_day = re.compile(_MONTH_DAY)
 
@@ -97,11 +98,12 @@ class Dates:
         return Period(first.first, last.last) if first and last and first.first <= (*last.last, 99) else None
 
     def _point(self, text: str) -> Period | None:
-        parts = next(match for point in self._points if (match := point.fullmatch(text))).groupdict()
+        matches = (point.match(text + ",") for point in self._points)  # a closing 中 looks ahead
+        parts = next(match for match in matches if match and match.end() == len(text)).groupdict()
         if parts.get("year"):
             return _on(_whole(parts["year"]), parts)
         if era := parts.get("era"):
-            return None if (parts["stage"] or "").endswith(("前", "后")) else _stage(*self._eras[era], parts["stage"])
+            return None if parts["stage"] == "后" else _stage(*self._eras[era], parts["stage"])
         century = parts.get("century")
         if decade := parts.get("decade"):
             # 五六十年代 is two decades

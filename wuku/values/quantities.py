@@ -21,6 +21,11 @@ class Quantity(NamedTuple):
     dimension: str
     rounding: float  # half of the last digit stated
 
+    @property
+    def is_calibre(self) -> bool:
+        """Whether it is a length small enough to stand in a name, as 7.62毫米 does."""
+        return self.dimension == "[length]" and self.high <= 1
+
     def agrees(self, other: "Quantity") -> bool:
         """Whether the two are equal once converted, as far as the coarser one is stated."""
         slack = min(max(self.rounding, other.rounding), _MOST_ROUNDING * self.high) + 1e-9 * self.high
@@ -33,6 +38,9 @@ class Quantity(NamedTuple):
         return amounts if len(amounts) > 1 else amounts[0]
 
 
+FoundQuantity = tuple[int, int, Quantity]
+
+
 class Quantities:
     """Finds and reads quantities. In a unit's spelling, # stands for the number: 每小时#公里."""
 
@@ -42,13 +50,13 @@ class Quantities:
         leads, tails = (_alternatives({form[side] for form in forms}) for side in (0, 2))
         first = re.escape("".join({lead[0] + lead[0].upper() for lead, _, _ in forms if lead}))
         self._expression = re.compile(
-            rf"(?=[0-9一二两三四五六七八九十{first}])(?:(?P<lead>{leads}) ?|(?<![0-9A-Za-z.第])(?<![A-Za-z]-))"
+            rf"(?=[0-9一二两三四五六七八九十{first}])(?:(?P<lead>{leads}) ?|(?<![0-9A-Za-z.第-]))"
             rf"(?:(?P<low>{_NUMBER})(?P<low_scale>[万亿])?(?P<low_unit>{tails})? ?(?:-{{1,2}}|[~至到]) ?)?"
             rf"(?P<high>{_NUMBER})(?: ?[×xX*] ?{_DIGITS})?[多余]?(?P<scale>[万亿]|千(?![米克瓦]))?[多余]?"
             rf"(?: ?(?P<unit>{tails})(?:(?<![A-Za-z])|(?![A-Za-z0-9]))|(?(lead)|(?!)))"
         )
 
-    def find(self, text: str) -> Iterator[tuple[int, int, Quantity]]:
+    def find(self, text: str) -> Iterator[FoundQuantity]:
         for match in self._expression.finditer(text):
             lead, tail = (match["lead"] or "").lower(), (match["unit"] or "").lower()
             if unit := self._units.get(f"{lead}#{tail}"):

@@ -6,7 +6,7 @@ from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases
 from wuku.values.dates import Dates
 from wuku.values.lists import split_items
-from wuku.values.quantities import Quantities, Quantity
+from wuku.values.quantities import Quantities
 
 
 class ValueReader:
@@ -21,15 +21,17 @@ class ValueReader:
             row: [table.units[unit.lower()].dimension for unit in row.units] for row in table.attributes
         }
 
-    def measures(self, attribute: Attribute, quantity: Quantity) -> bool:
-        return quantity.dimension in self._dimensions[attribute]
+    def measures(self, attribute: Attribute, dimension: str) -> bool:
+        return dimension in self._dimensions[attribute]
 
     def parse(self, attribute: Attribute, value: str) -> list[Any]:
         """The items of a folded infobox value: periods, quantities, usual names of countries, or strings."""
         if attribute.type == "date":
             return self.dates.parse(value)
         if attribute.type == "quantity":
-            return [quantity for quantity in self.quantities.parse(value) if self.measures(attribute, quantity)]
+            return [
+                quantity for quantity in self.quantities.parse(value) if self.measures(attribute, quantity.dimension)
+            ]
         items = [item for item in split_items(value) if item not in self._no_value]
         if attribute.type == "country":
             # One character is a country only as a whole item (苏/俄), not inside a word.

@@ -1,0 +1,34 @@
+"""A corpus of entries, with the labeller that has learned from it."""
+
+from pathlib import Path
+
+from annotate.cues import CueTally, LearnedCue
+from annotate.labeller import Labeller
+from annotate.paper import PaperLabeller
+from annotate.survey import Surveyor
+from wuku.errors import InputError
+from wuku.formats.jsonl import read_entries
+from wuku.matching.lexicon import Lexicon
+from wuku.parallel import map_chunks
+from wuku.table import Table
+from wuku.text.segmentation import load_dictionary
+
+
+class Corpus:
+    def __init__(self, paths: list[Path], table: Table, rule: str) -> None:
+        self.table = table
+        self.entries = [entry for path in paths for entry in read_entries(path)]
+        if not self.entries:
+            raise InputError(paths[0], None, "has no entries")
+        self.surveyor = Surveyor(table)
+        self.cues: list[LearnedCue] = []
+        self.labeller: Labeller | PaperLabeller = PaperLabeller(table) if rule == "paper" else self._learn()
+
+    def _learn(self) -> Labeller:
+        load_dictionary()
+        lexicon, tally = Lexicon(), CueTally()
+        for names, cues in map_chunks(self.surveyor.survey, self.entries):
+            lexicon.merge(names)
+            tally.merge(cues)
+        self.cues = tally.learn()
+        return Labeller(self.table, lexicon, self.cues)

@@ -1,0 +1,71 @@
+"""One entry while it is being labelled."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from wuku.records import Doubt, Entry, Span
+from wuku.table import Attribute, Table
+from wuku.text.folding import fold
+from wuku.values.reader import ValueReader
+
+
+class Fact(NamedTuple):
+    """An infobox pair whose key is in the table. `value` is folded, and `items` is its typed reading."""
+
+    attribute: Attribute
+    key: str
+    value: str
+    items: list[Any]
+
+    def __str__(self) -> str:
+        return f"infobox {self.key}={self.value[:40]}"
+
+
+def read_facts(entry: Entry, table: Table, values: ValueReader, *types: str) -> Iterator[Fact]:
+    for key, value in entry.infobox:
+        attribute = table.attribute_for(key)
+        if attribute and (not types or attribute.type in types):
+            folded = fold(value).strip()
+            yield Fact(attribute, key, folded, values.parse(attribute, folded))
+
+
+@dataclass
+class Marking:
+    """Rules read the folded `text`, and add labels, doubts and rejections."""
+
+    entry: Entry
+    facts: list[Fact]
+    spans: list[Span] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    rejections: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self.source = self.entry.text
+        self.text = fold(self.source)
+        self.taken = bytearray(len(self.text))
+        self.type_starting_at: dict[int, str] = {}
+        self.type_ending_at: dict[int, str] = {}
+
+    def facts_of(self, *types: str) -> list[Fact]:
+        return [fact for fact in self.facts if fact.attribute.type in types]
+
+    def is_free(self, start: int, end: int) -> bool:
+        return self.taken.find(1, start, end) < 0
+
+    def reserve(self, start: int, end: int, kind: str) -> None:
+        """Keep later rules off a stretch whose kind is known, labelled or not."""
+        self.taken[start:end] = b"\1" * (end - start)
+        self.type_starting_at[start] = self.type_ending_at[end] = kind
+
+    def label(self, start: int, end: int, attribute: Attribute, evidence: object) -> None:
+        self.reserve(start, end, attribute.type)
+        self.spans.append(Span(start, end, self.source[start:end], attribute.name, evidence=str(evidence)))
+
+    def doubt(self, start: int, end: int, *attributes: Attribute) -> None:
+        """Record that a stretch may have one of these labels, or none."""
+        self.doubts.append(Doubt(start, end, tuple(attribute.name for attribute in attributes)))
+
+    def reject(self, reason: str) -> None:
+        self.rejections[reason] += 1

@@ -1,0 +1,1 @@
+"""The labelling rules, one module for each kind of value."""

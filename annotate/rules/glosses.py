@@ -1,0 +1,118 @@
+"""Other names, introduced as such: 英文：F-2 Fighter, 又称“女妖”, or a bracket after a name."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from annotate.cues import cues_for
+from annotate.marking import Marking
+from wuku.matching.signatures import HAN, LETTERS
+from wuku.table import Attribute, Table
+from wuku.text.folding import key_of
+from wuku.text.phrases import occurrences, phrase_set
+from wuku.text.segmentation import cut, word_across, word_class
+
+_LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:为|是|作|叫|做)? ?:? ?")
+_QUOTED = re.compile(r'[“"] ?([^“”"\n]{1,50}?) ?[”"“]')
+_LATIN = rf"[{LETTERS}0-9](?:[{LETTERS}0-9 .&'\"“”/·-]{{0,90}}[{LETTERS}0-9”])?"
+_FOREIGN = re.compile(rf"{_LATIN}(?![{HAN}])|[ぁ-ヿ][ぁ-ヿ{HAN}]*")
+_ITEM = re.compile(
+    r"[^,;。、()/:\n的或和 ](?:(?:[^,;。、()/:\n的或和是]|(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))){0,40}[^,;。、()/:\n的或和是 ])?"
+)
+_OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
+_BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
+_WORD = re.compile("[a-zа-я]{2}|[A-Z]{3} [A-Z]{3}")
+_HAN = re.compile(f"[{HAN}]")
+
+
+class Gloss(NamedTuple):
+    start: int
+    end: int
+    attribute: Attribute
+    evidence: str
+
+
+class GlossRule:
+    def __init__(self, table: Table) -> None:
+        self._alias = next(iter(table.of_type("alias")), None)
+        self._foreign = next(iter(table.of_type("foreign")), None)
+        self._cues = cues_for(table, table.of_type("alias", "foreign"), "before")
+        self._stops = phrase_set(word for word in table.words_for("stop") if len(word) == 1)
+
+    def introduced(self, marking: Marking) -> Iterator[Gloss]:
+        """The names that follow a cue."""
+        text = marking.text
+        for start, position in self._cues.spans(text):
+            cue = self._cues[text[start:position]]
+            position = _LINK.match(text, position).end()  # type: ignore[union-attr]
+            if not cue.attribute or self._cues.starting_at(text, position):
+                continue
+            if self._stops.starting_at(text, position) and not word_across(text, position + 1):
+                continue
+            while item := self._item(text, position, cue.attribute):
+                first, last, position = item
+                if cue.attribute.type == "foreign" and self._alias and not _WORD.search(text, first, last):
+                    is_abbreviation = text[first:last].isalpha()
+                    yield Gloss(first, last, self._alias if is_abbreviation else cue.attribute, str(cue))
+                else:
+                    yield Gloss(first, last, cue.attribute, str(cue))
+                joint = _OR.match(text, position)
+                if not joint or self._cues.starting_at(text, joint.end()) or self._cues.starting_at(text, position):
+                    break
+                position = joint.end()
+
+    def _item(self, text: str, position: int, attribute: Attribute) -> tuple[int, int, int] | None:
+        """The start and end of one name, and where reading goes on."""
+        quoted = _QUOTED.match(text, position)
+        if quoted and not _HAN.match(text, quoted.end()):
+            return *quoted.span(1), quoted.end()
+        item = (_FOREIGN if attribute.type == "foreign" else _ITEM).match(text, position)
+        if quoted and not (
+            item and item.end() - quoted.end() in range(1, 3) or item and text[quoted.end()] in "级号式型"
+        ):
+            return *quoted.span(1), quoted.end()
+        if (
+            item
+            and len(_HAN.findall(item[0])) <= 12
+            and not self._is_common(item[0])
+            and item[0].count("“") == item[0].count("”")
+        ):
+            return *item.span(), item.end()
+        return None
+
+    def _is_common(self, item: str) -> bool:
+        """按舷号次序 and 又称无人飞行器 give no name."""
+        words = cut(item)
+        return (
+            len(words) > 1
+            and all(map(_HAN.match, words))
+            and any(word_class(word) in ("d", "p", "c") for word in words if len(word) > 1 or word == "为")
+        )
+
+    def apply_to_brackets(self, marking: Marking) -> None:
+        """A bracket of Latin text after a name holds its foreign name, or else an abbreviation or number."""
+        text = marking.text
+        ends = [(end, kind) for end, kind in marking.type_ending_at.items() if kind in ("name", "alias")]
+        for end, kind in ends:
+            if (bracket := _BRACKET.match(text, end)) and marking.is_free(*bracket.span(1)):
+                is_nickname = kind == "alias" and text[end] in '”"'
+                attribute = self._foreign if _WORD.search(bracket[1]) and not is_nickname else self._alias
+                if attribute:
+                    marking.label(*bracket.span(1), attribute, "bracket after a name")
+
+    def glossed_ends(self, text: str) -> Iterator[int]:
+        """Where a bracket opens that holds Latin text or a cue."""
+        for bracket, inside in occurrences(text, "("):
+            if bracket and (_BRACKET.match(text, bracket) or self._cues.starting_at(text, inside)):
+                yield bracket
+
+    def bracketed(self, text: str, end: int) -> tuple[int, int] | None:
+        bracket = _BRACKET.match(text, end)
+        return bracket.span(1) if bracket else None
+
+    def apply_infobox(self, marking: Marking) -> None:
+        """Bracketed text that the infobox gives as a foreign name, wherever it stands."""
+        keys = {key_of(item): fact for fact in marking.facts_of("foreign") for item in fact.items}
+        for bracket in _BRACKET.finditer(marking.text) if keys else ():
+            if (fact := keys.get(key_of(bracket[1]))) and marking.is_free(*bracket.span(1)):
+                marking.label(*bracket.span(1), fact.attribute, fact)

@@ -1,0 +1,139 @@
+"""Organisations, people, places and formations."""
+
+import re
+from collections.abc import Iterator
+
+from annotate.cues import clause_end, cues_for
+from annotate.marking import Marking
+from wuku.matching.headed import HeadedFinder
+from wuku.matching.lexicon import Lexicon
+from wuku.matching.signatures import HAN, LETTERS
+from wuku.matching.stems import StemFinder, looks_proper
+from wuku.table import Attribute, Table
+from wuku.text.phrases import Phrases, phrase_set
+from wuku.text.segmentation import cut, cuts_word, word_class
+
+_DOTTED_NAME = re.compile(rf"(?:[{HAN}]{{1,8}}|[{LETTERS}])(?:[·.](?:[{HAN}]{{1,12}}|[{LETTERS}]))+")
+_HAN_RUN = re.compile(f"[{HAN}]{{1,10}}")
+_LATIN_GLOSS = re.compile(rf"\([{LETTERS}][{LETTERS} .&,-]{{0,80}}\)")
+_NAME_FOLLOWS = re.compile(rf"的? ?[“\"{LETTERS}]")
+
+
+def _without_country(name: str, countries: Phrases[str]) -> str:
+    country = countries.starting_at(name, 0)
+    return name[len(country) :] if len(country) > 1 else name
+
+
+def _first_words(lexicon: Lexicon, countries: Phrases[str]) -> set[str]:
+    names = (_without_country(name, countries)[:4] for name, count in lexicon.organisations.items() if count > 1)
+    return {word for name in set(names) for word in cut(name)[:1]}
+
+
+class HeadedRule:
+    """Labels names that end in one of an attribute's nouns, and the corpus's organisations without their noun."""
+
+    def __init__(
+        self, table: Table, attribute: Attribute, lexicon: Lexicon, stems: StemFinder, countries: Phrases[str]
+    ) -> None:
+        self._attribute = attribute
+        self._finder = HeadedFinder(table, attribute, stems, countries, _first_words(lexicon, countries))
+        self._before = cues_for(table, [attribute], "before")
+        self._after = cues_for(table, [attribute], "after")
+        self._known = phrase_set(
+            self._short_names(lexicon, stems, countries) if attribute.type == "organisation" else ()
+        )
+
+    def _short_names(self, lexicon: Lexicon, stems: StemFinder, countries: Phrases[str]) -> Iterator[str]:
+        for name in lexicon.organisations:
+            name = _without_country(name, countries)
+            while noun := self._finder.nouns.ending_at(name, len(name)):
+                name = name[: -len(noun)]
+            if len(name) > 1 and not stems.is_stop(name) and looks_proper(name) and word_class(name) != "ns":
+                yield name
+
+    def apply(self, marking: Marking) -> None:
+        for start, end in self._finder.find(marking.text):
+            if marking.is_free(start, end):
+                self._judge(marking, start, end)
+
+    def apply_to_short_names(self, marking: Marking) -> None:
+        """Run after names are found, since a maker without its noun is often part of one: 波音747."""
+        text = marking.text
+        for start, end in self._known.spans(text):
+            if not marking.is_free(start, end) or cuts_word(text, start, end):
+                continue
+            cue = self._after.meanings.get(self._after.starting_at(text, end + (text[end : end + 1] == "所")))
+            if cue and cue.attribute:
+                marking.label(start, end, self._attribute, f"known organisation, {cue}")
+            elif marking.type_starting_at.get(end + (text[end : end + 1] == " ")) in ("name", "part"):
+                marking.label(start, end, self._attribute, "known organisation, before a name")
+            elif not text[start:end].isascii():
+                marking.doubt(start, end, self._attribute)
+
+    def _judge(self, marking: Marking, start: int, end: int) -> None:
+        text, name = marking.text, marking.text[start:end]
+        if gloss := _LATIN_GLOSS.match(text, end):
+            marking.reserve(*gloss.span(), self._attribute.type)
+        facts = marking.facts_of(self._attribute.type)
+        fact = next(
+            (fact for fact in facts if name[:3] in fact.value or any(item in name for item in fact.items)), None
+        )
+        after = gloss.end() if gloss else end
+        clause = text[after : clause_end(text, after + 1)]
+        cue = next((self._after[word] for word in self._after.find(clause)), None)
+        lead = self._before.meanings.get(self._before.ending_at(text, start))
+        if fact or not (self._attribute.before or self._attribute.after):
+            marking.label(start, end, self._attribute, fact or "type noun")
+        elif cue and cue.attribute or lead and lead.attribute:
+            marking.label(start, end, self._attribute, cue if cue and cue.attribute else lead)
+        elif _NAME_FOLLOWS.match(text, after):
+            marking.label(start, end, self._attribute, "before a name")
+        else:
+            marking.doubt(start, end, self._attribute)
+            marking.reserve(start, end, self._attribute.type)
+
+
+class PersonRule:
+    def __init__(self, table: Table, attribute: Attribute, stems: StemFinder) -> None:
+        self._attribute = attribute
+        self._stems = stems
+        self._before = phrase_set(attribute.before)
+        self._after = phrase_set(attribute.after)
+        self._breaks = phrase_set(attribute.before, table.words_for("not before", attribute))
+
+    def apply(self, marking: Marking) -> None:
+        text = marking.text
+        for fact in marking.facts_of("person"):
+            for item in fact.items:
+                for match in re.finditer(re.escape(item), text):
+                    if marking.is_free(*match.span()):
+                        marking.label(*match.span(), self._attribute, fact)
+        for first, start in self._before.spans(text):
+            start += text[start : start + 1] in ("是", "为", ":")
+            self._add(marking, start, self._end_of_name(text, start), f"cue {text[first:start]}")
+        for end, last in self._after.spans(text):
+            if marking.taken[end - 1]:
+                continue
+            start = self._stems.start_of(text, 0, end, self._breaks)
+            start += text[start] == "人"  # 美国人…
+            name = text[start:end]
+            if (
+                "·" in name
+                and looks_proper(name)
+                or text[start - 1 : start] == "由"
+                and word_class(name).startswith("nr")
+            ):
+                self._add(marking, start, end, f"cue {text[end:last]}")
+
+    def _add(self, marking: Marking, start: int, end: int, evidence: str) -> None:
+        if end - start > 1 and marking.is_free(start, end):
+            marking.label(start, end, self._attribute, evidence)
+
+    def _end_of_name(self, text: str, start: int) -> int:
+        run = _DOTTED_NAME.match(text, start) or _HAN_RUN.match(text, start)
+        end = start
+        for word in cut(run[0]) if run else ():
+            if self._stems.is_stop(word) or len(word) > 1 and not looks_proper(word):
+                break
+            end += len(word)
+        return end

@@ -1,0 +1,89 @@
+"""Quantities. A cue of the right dimension gives the label; a list passes it on; the infobox settles the rest."""
+
+import re
+from collections.abc import Sequence
+
+from annotate.cues import Cue, LearnedCue, cues_for
+from annotate.marking import Fact, Marking
+from wuku.table import Table
+from wuku.text.phrases import Phrases, phrase_set
+from wuku.text.segmentation import word_across
+from wuku.values.quantities import FoundQuantity, Quantity
+from wuku.values.reader import ValueReader
+
+_PADDING = re.compile(r"[ :]+|\)[^()]{1,12}\(")  # read backwards
+_NEXT_IN_LIST = re.compile(r"(?:/[0-9.]+[一-鿿])?(?:\([^()]{1,12}\))?[,;/、和或] ?([一-鿿]{0,4}) ?")
+_CUE_REACH = 24
+
+
+def confirming_facts(marking: Marking, quantity: Quantity) -> list[Fact]:
+    return [fact for fact in marking.facts_of("quantity") if any(item.agrees(quantity) for item in fact.items)]
+
+
+class QuantityRule:
+    def __init__(self, table: Table, values: ValueReader, learned: Sequence[LearnedCue]) -> None:
+        self._fillers = phrase_set(table.words_for("filler"))
+        self._cues: dict[str, tuple[Phrases[Cue], Phrases[Cue]]] = {}
+        for dimension in {unit.dimension for unit in table.units.values()}:
+            rows = [row for row in table.of_type("quantity") if values.measures(row, dimension)]
+            self._cues[dimension] = cues_for(table, rows, "before", learned), cues_for(table, rows, "after", learned)
+
+    def apply(self, marking: Marking, quantities: list[FoundQuantity]) -> None:
+        text = marking.text
+        listed: tuple[int, str, Cue] | None = None
+        for start, end, quantity in quantities:
+            if not marking.is_free(start, end):
+                continue
+            before, after = self._cues[quantity.dimension]
+            if text[start - 1 : start] == "(" and marking.type_ending_at.get(start - 1) == "quantity":
+                marking.reject("conversion in brackets")
+                continue
+            following = after.meanings.get(after.starting_at(text, end))
+            cue = following if following and not following.attribute else self._cue_before(text, start, before)
+            if not cue and following and (len(following.word) > 1 or not word_across(text, end + 1)):
+                if quantity.is_calibre and not confirming_facts(marking, quantity):
+                    self._leave_out_calibre(marking, start, end, following)
+                    continue
+                cue = following
+            if not cue and listed and listed[1] == quantity.dimension and self._continues(text, listed[0], start):
+                cue = listed[2]
+            self._decide(marking, start, end, quantity, cue)
+            listed = (end, quantity.dimension, cue) if cue else listed
+
+    def _decide(self, marking: Marking, start: int, end: int, quantity: Quantity, cue: Cue | None) -> None:
+        facts = confirming_facts(marking, quantity)
+        if cue and cue.attribute and not facts and quantity.high == 1 and not marking.text[start].isdigit():
+            marking.doubt(start, end, cue.attribute)  # 一架 is an article as often as a number
+        elif cue and cue.attribute:
+            confirmed = next((fact for fact in facts if fact.attribute is cue.attribute), None)
+            marking.label(start, end, cue.attribute, f"{confirmed}, {cue}" if confirmed else cue)
+        elif not cue and facts and marking.text[start].isdigit() and end - start > 2:
+            marking.label(start, end, facts[0].attribute, facts[0])
+        else:
+            marking.reject("quantity of something else")
+            marking.reserve(start, end, "quantity")
+
+    def _leave_out_calibre(self, marking: Marking, start: int, end: int, cue: Cue) -> None:
+        """76毫米舰炮 is the text's own subject, or one of the things that it carries."""
+        is_counted = "quantity" in (marking.type_ending_at.get(start), marking.type_starting_at.get(end))
+        if cue.attribute and not is_counted and not any(fact.attribute is cue.attribute for fact in marking.facts):
+            marking.doubt(start, end, cue.attribute)
+        marking.reserve(start, end, "quantity")
+
+    def _cue_before(self, text: str, start: int, cues: Phrases[Cue]) -> Cue | None:
+        lead = text[max(0, start - _CUE_REACH) : start].replace(" ", "")  # 航  速 is 航速
+        end = len(lead)
+        while end:
+            word, filler = cues.ending_at(lead, end), self._fillers.ending_at(lead, end)
+            if word and len(word) >= len(filler):
+                return cues[word]
+            padding = _PADDING.match(lead[:end][::-1])
+            if not filler and not padding:
+                break
+            end -= len(filler) or padding.end()  # type: ignore[union-attr]
+        return None
+
+    def _continues(self, text: str, end: int, start: int) -> bool:
+        """Whether only a separator, and perhaps a qualifier, lies between two values: 1565吨，满载1960吨."""
+        gap = _NEXT_IN_LIST.fullmatch(text, end, start)
+        return bool(gap and (not gap[1] or gap[1] in self._fillers))

@@ -1,0 +1,45 @@
+"""Loading a pretrained encoder."""
+
+from pathlib import Path
+from typing import Any
+
+import transformers
+
+from wuku.errors import WukuError
+from wuku.network.tagger import without_pooler
+from wuku.network.tokens import Vocabulary
+
+
+def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
+    """An encoder cut to its first `layers` layers, and its vocabulary."""
+    transformers.logging.set_verbosity_error()  # it would list the unused language-model head
+    transformers.logging.disable_progress_bar()
+    try:
+        # Auto classes follow the checkpoint's own config: hfl's "RoBERTa" is a BERT, and Roberta classes misload it.
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+        _drop_inner_dropout(config)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        encoder, report = transformers.AutoModel.from_pretrained(
+            name, config=config, dtype="float32", trust_remote_code=False, output_loading_info=True
+        )
+    except Exception as error:  # the hub, the file readers and transformers share no narrower class
+        source = "The folder does not hold a whole model" if Path(name).is_dir() else "It could not be downloaded"
+        raise WukuError(
+            f"cannot load the encoder {name!r}. {source}: {str(error).strip().splitlines()[0][:200]}\n"
+            "Give another name or a folder with --encoder (google-bert/bert-base-chinese has the default's shape), "
+            "or set HF_ENDPOINT to a mirror of huggingface.co."
+        ) from error
+    if missing := [key for key in report["missing_keys"] if "pooler" not in key]:
+        raise WukuError(f"the weights of the encoder {name!r} lack {sorted(missing)[0]}; choose another --encoder")
+    special = {"unknown": tokenizer.unk_token_id, "open": tokenizer.cls_token_id, "close": tokenizer.sep_token_id}
+    if None in special.values() or len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise WukuError(f"{name!r} has no BERT-family vocabulary; choose another --encoder")
+    return without_pooler(encoder), Vocabulary(tokenizer.backend_tokenizer, special)
+
+
+def _drop_inner_dropout(config: Any) -> None:
+    """Attention dropout forgoes the fused kernel on a GPU, and random masks are slow to draw on a CPU."""
+    for name in ("attention_probs_dropout_prob", "hidden_dropout_prob", "attention_dropout", "dropout"):
+        if hasattr(config, name):
+            setattr(config, name, 0.0)

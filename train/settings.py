@@ -1,0 +1,30 @@
+"""The settings of `train fit`, with all their defaults. Each is a flag, and a key under [fit] in wuku.toml."""
+
+from dataclasses import dataclass
+
+from wuku.settings import setting
+
+
+@dataclass
+class FitSettings:
+    encoder: str = setting("hfl/chinese-roberta-wwm-ext", "A BERT-family model: its Hugging Face name, or a folder.")
+    layers: int = setting(0, "Keep only this many of the encoder's layers; 0 keeps all.", least=0)
+    boundary: bool = setting(True, "Use the head and tail layers.")
+    lstm_size: int = setting(128, "Hidden units in each direction of the BiLSTM.", least=1)
+    alpha: float = setting(1.0, "Weight of the head loss.", least=0, most=1)
+    beta: float = setting(1.0, "Weight of the tail loss.", least=0, most=1)
+    gamma: float = setting(1.0, "Weight of the CRF loss.", least=0, most=1)
+    partial: bool = setting(True, "Leave what the dataset marks as doubtful open, rather than learn it as O.")
+    augment: bool = setting(True, "Also learn from the dataset's augment.tsv.")
+    window: int = setting(160, "Tokens read at once.", least=16, most=510)
+    join_sentences: bool = setting(True, "Read neighbouring sentences in one window.")
+    epochs: float = setting(0.0, "Passes over the data; 0 takes 2, or more for a small dataset.", least=0)
+    batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
+    encoder_rate: float = setting(6e-5, "Peak learning rate of the encoder; 0 freezes it.", least=0)
+    head_rate: float = setting(2e-3, "Peak learning rate of the layers above it.", least=0)
+    dropout: float = setting(0.1, "Dropout on the encoder's output.", least=0, most=0.9)
+    evaluations: int = setting(8, "How many times to score the dev split.", least=1)
+    patience: int = setting(4, "Stop after this many evaluations without a better F1.", least=1)
+    seed: int = setting(0, "Seed of the first weights and the batch order.", least=0)
+    device: str = setting("auto", "Where to train.", choices=("auto", "cpu", "cuda", "mps"))
+    bf16: bool = setting(True, "Compute in bf16 where the hardware has it.")

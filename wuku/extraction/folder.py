@@ -1,0 +1,66 @@
+"""Opening a model folder. Nothing in it is unpickled or fetched."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from wuku.errors import InputError, WukuError
+from wuku.extraction.spans import Backend, SpanFinder
+from wuku.formats.manifest import MODEL, read_manifest
+from wuku.network.decoding import Decoder
+from wuku.network.tokens import Vocabulary
+
+if TYPE_CHECKING:
+    from wuku.network.tagger import Tagger
+
+WEIGHTS = "weights.safetensors"
+EXPORT = "network.onnx"
+VOCABULARY = "tokenizer.json"
+
+
+class ModelFolder:
+    def __init__(self, path: Path) -> None:
+        if not (path / MODEL).is_file():
+            raise WukuError(f"{path} is not a model folder: it has no {MODEL}. `train fit` makes one")
+        self.path = path
+        fields = ("labels", "special_tokens", "window", "join_sentences", "network")
+        self.table, self.manifest = read_manifest(path / MODEL, *fields)
+
+    @contextmanager
+    def _part(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.path / name
+        except Exception as error:  # these libraries share no narrower class
+            raise InputError(self.path / name, None, f"is missing or damaged ({str(error)[:200]})") from error
+
+    def vocabulary(self) -> Vocabulary:
+        with self._part(VOCABULARY) as path:
+            return Vocabulary(Tokenizer.from_file(str(path)), self.manifest["special_tokens"])
+
+    def tagger(self) -> "Tagger":
+        from wuku.network.tagger import load_tagger
+
+        with self._part(WEIGHTS) as path:
+            return load_tagger(self.manifest["network"], path)
+
+    def span_finder(self, device: str | None = None) -> SpanFinder:
+        with self._part(WEIGHTS) as path, safe_open(path, "numpy") as weights:
+            decoder = Decoder(*(weights.get_tensor(f"crf.{part}transitions") for part in ("start_", "", "end_")))
+        layout = (self.manifest[field] for field in ("labels", "window", "join_sentences"))
+        return SpanFinder(self.vocabulary(), *layout, backend=self._backend(device), decoder=decoder)  # type: ignore[misc]
+
+    def _backend(self, device: str | None) -> Backend:
+        if device is None and (self.path / EXPORT).exists():
+            from wuku.extraction.onnx_backend import OnnxBackend
+
+            with self._part(EXPORT) as path:
+                return OnnxBackend(path)
+        from wuku.extraction.torch_backend import TorchBackend
+        from wuku.network.tagger import choose_device
+
+        chosen = choose_device(device or "auto")
+        return TorchBackend(self.tagger(), chosen, bf16=chosen.type == "cuda")

@@ -1,0 +1,28 @@
+"""The file that describes a dataset or model folder, with its format version and compiled table."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from wuku.errors import InputError
+from wuku.table import Table
+
+DATASET = "dataset.json"
+MODEL = "model.json"
+_FORMAT = 1
+
+
+def write_manifest(path: Path, table: Table, **fields: Any) -> None:
+    manifest = {"format": _FORMAT, **fields, "table": table.to_json()}
+    path.write_bytes(orjson.dumps(manifest, default=list, option=orjson.OPT_INDENT_2))
+
+
+def read_manifest(path: Path, *required: str) -> tuple[Table, dict[str, Any]]:
+    try:
+        manifest = orjson.loads(path.read_bytes())
+        if manifest["format"] > _FORMAT:
+            raise InputError(path, None, f"has format {manifest['format']}, from a newer wuku; upgrade wuku")
+        return Table.from_json(manifest["table"]), {field: manifest[field] for field in required} | manifest
+    except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(path, None, f"is damaged ({type(error).__name__}: {error})") from error

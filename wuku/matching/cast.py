@@ -1,0 +1,50 @@
+"""The things that one text names, with each name's variants joined."""
+
+from collections import deque
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from wuku.matching.signatures import Signature, Signer
+from wuku.text.folding import fold
+
+_REMEMBERED = 50  # bounds the work for each name in a very long text
+
+
+class Cast:
+    def __init__(self, signer: Signer, title: str | None) -> None:
+        self._signer = signer
+        self._title = [(title, self._sign(title))] if title else []
+        self._others: deque[tuple[str, Signature]] = deque(maxlen=_REMEMBERED)
+
+    def _sign(self, name: str) -> Signature:
+        return self._signer.sign(fold(name))
+
+    def identify(self, name: str) -> str:
+        """The title, if the name is a variant of it; else the first spelling met."""
+        signature = self._sign(name)
+        for known, other in (*self._title, *self._others):
+            if other.matches(signature):
+                return known
+        self._others.append((name, signature))
+        return name
+
+    def also_call(self, subject: str | None, name: str) -> None:
+        for members in (self._title, self._others):
+            for index, (known, signature) in enumerate(members):
+                if known == subject:
+                    members[index] = known, signature.joined(self._sign(name))
+                    return
+
+    def adopt_opening_name(self, names: Sequence[str]) -> None:
+        """A text that opens with a name is about it, unless it is a variant, or the text names the title elsewhere."""
+        for title, own in self._title:
+            opening = self._sign(names[0])
+            is_variant = any(len(commonprefix([ours, theirs])) > 1 for ours in own.codes for theirs in opening.codes)
+            is_named_later = any(own.matches(self._sign(name)) for name in names[1:_REMEMBERED])
+            if (
+                own.matches(opening)
+                or own.shares_words(opening)
+                and not is_variant
+                or not (is_variant or is_named_later)
+            ):
+                self.also_call(title, names[0])

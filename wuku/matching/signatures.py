@@ -1,0 +1,142 @@
+"""What identifies a name, so that its variants can be told from other names."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from wuku.table import Table
+from wuku.text.folding import key_of
+from wuku.text.phrases import phrase_set
+from wuku.values.reader import ValueReader
+
+LETTERS = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωЁА-яёⅠ-ⅿ"
+HAN = "一-鿿"
+CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+)*"
+QUOTED = r'[“"][^“”",。;、\n]{1,24}(?:\([^()“”\n]{1,50}\))?[”"“]'
+
+_SENSE = re.compile(r"\[[^\[\]]*\]$")
+_ATOM = re.compile(rf"(?P<han>[{HAN}]+(?:[·-][{HAN}]+)*)(?P<number>[”\"]?[- ]?(?=[0-9]))?|(?P<code>{CODE})")
+_SPACED_CODE = re.compile(rf"\b([{LETTERS}]{{1,4}}) (?=[0-9])")
+_NUMERALS = str.maketrans("一二三四五六七八九", "123456789")
+_NUMBERED = re.compile("(.*?)([一二三四五六七八九]+)")
+_DIGITS = re.compile("[0-9]+")
+
+
+def without_sense(title: str) -> str:
+    """Drop the [sense] that tells an entry from its namesakes."""
+    return _SENSE.sub("", title).strip() or title
+
+
+@dataclass
+class Signature:
+    """For 波音B-52“同温层堡垒”轰炸机: the code b52, the stem 同温层堡垒 and the brand 波音."""
+
+    keys: set[str] = field(default_factory=set)
+    codes: set[str] = field(default_factory=set)
+    stems: dict[str, str] = field(default_factory=dict)  # with the marker that follows, which tells a class from a ship
+    nicknames: set[str] = field(default_factory=set)  # the stems that are quoted or follow a code
+    brands: set[str] = field(default_factory=set)
+    prefixes: set[str] = field(default_factory=set)  # 歼 of 歼-20
+
+    def matches(self, other: "Signature") -> bool:
+        if self.keys & other.keys:
+            return True
+        if self.codes and other.codes:
+            return bool(self.codes & other.codes or _by_number(self, other) or _by_number(other, self))
+        shared = self.stems.keys() & other.stems.keys()
+        return any(len({self.stems[stem], other.stems[stem]} - {""}) < 2 for stem in shared)
+
+    def shares_words(self, other: "Signature") -> bool:
+        ours, theirs = ({*side.stems, *side.brands, *side.prefixes} for side in (self, other))
+        return any(len(word) > 1 for word in ours & theirs)
+
+    def joined(self, other: "Signature") -> "Signature":
+        """The signature of something that goes by both names."""
+        stems = {stem: marker if other.stems.get(stem, marker) == marker else "" for stem, marker in self.stems.items()}
+        return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, stems=other.stems | stems)
+
+
+def _by_number(short: Signature, long: Signature) -> bool:
+    """99式 is short for ZTZ-99式."""
+    numbers = [code for code in short.codes if code.isdigit()]
+    return any(code.endswith(number) and code[: -len(number)].isalpha() for number in numbers for code in long.codes)
+
+
+class Signer:
+    """Takes names apart with the table's type nouns, modifiers and markers."""
+
+    def __init__(self, table: Table, values: ValueReader) -> None:
+        named = table.of_type("name", "part")
+        self._values = values
+        self._markers = phrase_set(table.words_for("marker"))
+        false_markers = "".join(
+            f"(?<!{re.escape(word)})"
+            for word in table.words_for("modifier", *named)
+            if self._markers.ending_at(word, len(word))
+        )
+        self._naming_marker = re.compile(
+            f"(?:{'|'.join(map(re.escape, table.words_for('naming marker'))) or '(?!)'}){false_markers}"
+        )
+        self.sign = lru_cache(maxsize=4096)(self._sign)
+        self._generic = phrase_set(table.words_for("noun", *named), table.words_for("modifier", *named))
+
+    def _sign(self, folded: str) -> Signature:
+        name = without_sense(folded)
+        signature = Signature({key_of(name)})
+        for start, end, quantity in list(self._values.quantities.find(name)):
+            if quantity.is_calibre and name[start].isdigit():  # a calibre identifies nothing
+                name = name[:start] + "," * (end - start) + name[end:]
+        name = _SPACED_CODE.sub(r"\1", name)
+        prefix = ""
+        for atom in _ATOM.finditer(name):
+            if atom["han"]:
+                prefix = self._add_words(signature, name, atom)
+            else:
+                self._add_code(signature, prefix, atom["code"])
+                prefix = ""
+        return signature
+
+    def _add_code(self, signature: Signature, prefix: str, code: str) -> None:
+        for part in key_of(code).split("/"):
+            if _DIGITS.search(part):
+                signature.codes.add(prefix + part)
+            elif len(part) > 2:
+                signature.stems.setdefault(part, "")
+
+    def _add_words(self, signature: Signature, name: str, atom: re.Match[str]) -> str:
+        """Record a run of Chinese, and return it if it is the prefix of the number that follows."""
+        words, after = atom["han"], name[atom.end("han") :]
+        quoted = after[:1] in ("”", '"')
+        country = self._values.countries.starting_at(words, 0)
+        if len(country) > 1 and not self._naming_marker.search(words, len(country), len(country) + 2):
+            words = words[len(country) :]
+        if atom.start() and not quoted:
+            words = words.removeprefix(self._markers.starting_at(words, 0))
+        stem, marker = (words, "") if quoted or after[:1] == "-" else self._stem(words)
+        if quoted:
+            marker = self._markers.starting_at(after, 1)
+        numbered = _NUMBERED.fullmatch(stem)
+        if numbered and marker:  # 长征三号 is 长征3号
+            signature.codes.add(numbered[1] + numbered[2].translate(_NUMERALS))
+            signature.prefixes.add(numbered[1])
+        elif atom["number"] is not None and stem == words and stem:
+            signature.prefixes.add(stem)
+            return key_of(stem)
+        if len(stem) > 1 or quoted and stem:
+            is_brand = not quoted and stem == words and re.match(rf" ?[“\"{LETTERS}]", after)
+            if is_brand and not signature.codes:
+                signature.brands.add(stem)
+            else:
+                signature.stems.setdefault(stem, marker)
+                if quoted or signature.codes and stem == words and after[:1] != ")":
+                    signature.nicknames.add(stem)
+        return ""
+
+    def _stem(self, words: str) -> tuple[str, str]:
+        if marker := self._naming_marker.search(words, 2):
+            return words[: marker.start()], marker[0]
+        end = len(words)
+        while generic := self._generic.ending_at(words, end):
+            end -= len(generic)
+        ending = self._markers.ending_at(words, end)
+        return words[: end - len(ending)], ending

@@ -1,0 +1,59 @@
+"""From text to token ids with offsets.
+
+A token is one character, a run of digits or a run of letters, so every boundary that a span may need is reachable and
+no offset depends on the encoder's tokenizer. That tokenizer only supplies one id for each token.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from wuku.matching.signatures import LETTERS
+
+_TOKEN = re.compile(rf"[0-9]{{1,40}}|[{LETTERS}]{{1,40}}|\n+|\S")
+# Chinese encoders know full-width punctuation best, and lack curly quotes.
+_SPELLINGS = dict(zip(",;:()!?“”‘’…\n", "，；：（）！？「」『』.。", strict=True))
+_MOST_REMEMBERED = 200_000
+
+
+class Tokens(NamedTuple):
+    ids: np.ndarray
+    starts: list[int]
+    ends: list[int]
+
+
+class Vocabulary:
+    """`special` holds the ids of the unknown token and of those that open and close a sequence."""
+
+    def __init__(self, tokenizer: Tokenizer, special: dict[str, int]) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer = tokenizer
+        self.special = special
+        self._ids: dict[str, int] = {}
+
+    def tokenise(self, folded: str) -> Tokens:
+        matches = list(_TOKEN.finditer(folded))
+        known = self._ids
+        ids = [known.get(match[0]) or self._look_up(match[0]) for match in matches]
+        return Tokens(np.array(ids, np.int64), [match.start() for match in matches], [match.end() for match in matches])
+
+    def frame(self, ids: np.ndarray) -> np.ndarray:
+        return np.concatenate(([self.special["open"]], ids, [self.special["close"]]))
+
+    def _look_up(self, token: str) -> int:
+        plain = "".join(c for c in unicodedata.normalize("NFKD", token) if not unicodedata.combining(c))
+        found = self.special["unknown"]
+        for spelling in (_SPELLINGS.get(token[0], token), token, plain.lower(), plain.lower()[:1]):
+            pieces = self.tokenizer.encode(spelling, add_special_tokens=False)
+            # SentencePiece may put a bare word mark first
+            ids = [number for number, piece in zip(pieces.ids, pieces.tokens, strict=True) if piece != "▁"]
+            if ids and ids[0] != self.special["unknown"]:
+                found = ids[0]
+                break
+        if len(self._ids) < _MOST_REMEMBERED:
+            self._ids[token] = found
+        return found
