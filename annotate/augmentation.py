@@ -8,6 +8,7 @@ from annotate.marking import read_facts
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
 from wuku.text.folding import fold
+from wuku.text.phrases import Phrases
 from wuku.values.reader import ValueReader
 
 _RARE_SHARE = 0.005
@@ -16,6 +17,7 @@ _MOST_COPIES = 3
 _MOST_VALUES = 500
 _MOST_ENTRIES = 5000
 _PAIRS_IN_A_SENTENCE = 6
+_RESPELT = 0.3
 _LINKS = ("", "", "", "：", "为", "约")
 
 
@@ -44,6 +46,7 @@ class Augmenter:
         self._enough = min(max(_LEAST_ENOUGH, _RARE_SHARE * counts.total()), _MOST_ENOUGH)
         self._table = table
         self._values = ValueReader(table)
+        self._units = Phrases(table.units)
         self._generator = random.Random(seed)
 
     def sample(self, entries: list[Entry]) -> list[Entry]:
@@ -88,6 +91,7 @@ class Augmenter:
             self._generator.shuffle(pairs)
             document = Document(entry.id, None, "")
             for key, value in pairs:
+                value = self._respell(value)
                 document.text += key + self._generator.choice(_LINKS)
                 if (row := rows[key]) and row.type == "quantity":
                     document.spans.append(Span(len(document.text), len(document.text) + len(value), value, row.name))
@@ -95,6 +99,17 @@ class Augmenter:
                 document.text += value + "，"
             document.text = document.text[:-1] + "。"
             yield document
+
+    def _respell(self, value: str) -> str:
+        """Infoboxes keep to one spelling of a unit, and texts do not: 米 is also m and M."""
+        unit = self._units.ending_at(value, len(value))
+        if not unit or self._generator.random() > _RESPELT:
+            return value
+        spellings = [
+            other for other, same in self._table.units.items() if same == self._units[unit] and "#" not in other
+        ]
+        spelling = self._generator.choice(spellings)
+        return value.removesuffix(unit) + self._generator.choice((spelling, spelling.upper()))
 
     def _is_quantity(self, value: str) -> bool:
         return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]

@@ -67,7 +67,7 @@ class Fit:
             batch = [self.examples[index] for index in indexes]
             with precision(self.device, settings.bf16):
                 scores = self.tagger(*pad([example.ids for example in batch], self.device))
-            yield tagging_loss(self.tagger.crf, scores, batch, (settings.alpha, settings.beta, settings.gamma))
+            yield tagging_loss(self.tagger.crf, scores, batch, settings)
 
     def score(self, documents: list[Document]) -> Scores:
         self.finder.decoder = self.tagger.decoder()

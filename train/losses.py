@@ -1,10 +1,11 @@
 """The loss: alpha * head + beta * tail + gamma * CRF, each a mean over tokens.
 
-The CRF term is the negative log-probability of all allowed paths. For any allowed path y, pytorch-crf gives it as
+The CRF term is the negative log-probability of all allowed paths. With y the labelled one, pytorch-crf gives it as
 
     log Z(all) - log Z(allowed) = crf(e + forbidden, y) - crf(e, y)
 
-which is the usual negative log-likelihood when y is the only one.
+which is the usual negative log-likelihood when y is the only one. Each span that a path opens in a doubtful stretch
+lowers its weight by a set cost; with none, nothing speaks against labelling every doubt.
 """
 
 from collections.abc import Sequence
@@ -15,26 +16,30 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torchcrf import CRF
 
 from train.examples import Example
+from train.settings import FitSettings
 from wuku.network.tagger import Scores, pad
 
 _FORBIDDEN = -50.0  # as good as impossible; far lower, exp underflows and takes twice as long
 
 
-def crf_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor) -> Tensor:
+def crf_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor, doubt_cost: float) -> Tensor:
     """Summed over the batch."""
-    both = torch.cat([emissions.masked_fill(~allowed, _FORBIDDEN), emissions])  # one pass over the time steps
+    numbers = torch.arange(emissions.size(-1), device=emissions.device)
+    opens_unlabelled = (numbers % 2 == 1) & (tags[..., None] == 0)  # (batch, length, tags)
+    costs = torch.where(allowed, -doubt_cost * opens_unlabelled, _FORBIDDEN)
+    both = torch.cat([emissions + costs, emissions])  # one pass over the time steps
     restricted, free = crf(both, tags.repeat(2, 1), mask.repeat(2, 1), reduction="none").chunk(2)
     return (restricted - free).sum()
 
 
-def tagging_loss(crf: CRF, scores: Scores, batch: Sequence[Example], weights: tuple[float, float, float]) -> Tensor:
+def tagging_loss(crf: CRF, scores: Scores, batch: Sequence[Example], settings: FitSettings) -> Tensor:
     device = scores.emissions.device
     tags, mask = pad([example.tags for example in batch], device)
     allowed, _ = pad([example.allowed for example in batch], device)
-    loss = weights[2] * crf_loss(crf, scores.emissions, tags, allowed, mask)
+    loss = settings.gamma * crf_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
     if scores.boundaries is not None:
         truth, _ = pad([example.boundaries for example in batch], device)  # (batch, length, 2)
         errors = binary_cross_entropy_with_logits(scores.boundaries, truth, reduction="none")
         head, tail = (errors * ((truth >= 0) & mask[..., None])).sum((0, 1))
-        loss = loss + weights[0] * head + weights[1] * tail
+        loss = loss + settings.alpha * head + settings.beta * tail
     return loss / mask.sum()

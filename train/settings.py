@@ -15,6 +15,7 @@ class FitSettings:
     beta: float = setting(1.0, "Weight of the tail loss.", least=0, most=1)
     gamma: float = setting(1.0, "Weight of the CRF loss.", least=0, most=1)
     partial: bool = setting(True, "Leave what the dataset marks as doubtful open, rather than learn it as O.")
+    doubt_cost: float = setting(1.0, "How strongly a doubtful stretch leans to O.", least=0, most=20)
     augment: bool = setting(True, "Also learn from the dataset's augment.tsv.")
     window: int = setting(160, "Tokens read at once.", least=16, most=510)
     join_sentences: bool = setting(True, "Read neighbouring sentences in one window.")

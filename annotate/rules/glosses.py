@@ -37,6 +37,8 @@ class GlossRule:
         self._alias = next(iter(table.of_type("alias")), None)
         self._foreign = next(iter(table.of_type("foreign")), None)
         self._cues = cues_for(table, table.of_type("alias", "foreign"), "before")
+        named = table.of_type("name")
+        self._generic = phrase_set(table.words_for("noun", *named), table.words_for("modifier", *named))
         self._stops = phrase_set(word for word in table.words_for("stop") if len(word) == 1)
 
     def introduced(self, marking: Marking) -> Iterator[Gloss]:
@@ -51,6 +53,8 @@ class GlossRule:
                 continue
             while item := self._item(text, position, cue.attribute):
                 first, last, position = item
+                if text[position : position + 1] == "的" and text[position - 1] not in '”"':  # 被称为F.220的原型机
+                    break
                 if cue.attribute.type == "foreign" and self._alias and not _WORD.search(text, first, last):
                     is_abbreviation = text[first:last].isalpha()
                     yield Gloss(first, last, self._alias if is_abbreviation else cue.attribute, str(cue))
@@ -82,6 +86,11 @@ class GlossRule:
 
     def _is_common(self, item: str) -> bool:
         """按舷号次序 and 又称无人飞行器 give no name."""
+        end = len(item)
+        while generic := self._generic.ending_at(item, end):
+            end -= len(generic)
+        if not end:
+            return True
         words = cut(item)
         return (
             len(words) > 1

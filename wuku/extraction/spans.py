@@ -41,7 +41,10 @@ class SpanFinder:
                 text, (_, starts, ends) = texts[index], tokens[index]
                 for chunk in chunks:
                     start, end = starts[first + chunk.start], ends[first + chunk.end - 1]
-                    confidence = round(chunk.confidence, 4)
+                    if not (words := text[start:end].strip()):
+                        continue
+                    start = text.index(words, start)  # a gap is a token, but no part of a span's edge
+                    end, confidence = start + len(words), round(chunk.confidence, 4)
                     spans[index].append(Span(start, end, text[start:end], self.labels[chunk.label], None, confidence))
         return spans
 

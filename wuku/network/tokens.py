@@ -1,7 +1,7 @@
 """From text to token ids with offsets.
 
-A token is one character, a run of digits or a run of letters, so every boundary that a span may need is reachable and
-no offset depends on the encoder's tokenizer. That tokenizer only supplies one id for each token.
+A token is one character, a run of digits or letters, or a gap wider than one space. So the boundaries that spans need
+are reachable, and no offset depends on the encoder's tokenizer, which only supplies one id for each token.
 """
 
 import re
@@ -13,9 +13,9 @@ from tokenizers import Tokenizer
 
 from wuku.matching.signatures import LETTERS
 
-_TOKEN = re.compile(rf"[0-9]{{1,40}}|[{LETTERS}]{{1,40}}|\n+|\S")
+_TOKEN = re.compile(rf"[0-9]{{1,40}}|[{LETTERS}]{{1,40}}|\n+| {{2,}}|\S")
 # Chinese encoders know full-width punctuation best, and lack curly quotes.
-_SPELLINGS = dict(zip(",;:()!?“”‘’…\n", "，；：（）！？「」『』.。", strict=True))
+_SPELLINGS = dict(zip(",;:()!?“”‘’…\n ", "，；：（）！？「」『』.。，", strict=True))
 _MOST_REMEMBERED = 200_000
 
 

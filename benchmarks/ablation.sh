@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Fit and score each row of the ablation table, one to a core: bash benchmarks/ablation.sh DATA WORK_FOLDER
+set -euo pipefail
+export data=$1 work=$2 here=$(dirname "$0") OMP_NUM_THREADS=1
+mkdir -p "$work"
+annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/paper" --rule paper > "$work/paper.log"
+annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/context" > "$work/context.log"
+
+row() {
+  train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 4 --epochs 1 --evaluations 1 \
+    "${@:3}" > "$work/$1.log" 2>&1
+  python "$here/accuracy.py" "$data" "$work/$1" > "$work/$1.scores"
+}
+export -f row
+
+xargs -L1 -P"$(nproc)" bash -c 'row "$@"' _ <<'ROWS'
+5-augment context
+4-partial context --no-augment
+3-joined context --no-augment --no-partial
+2-sentences context --no-augment --no-partial --no-join-sentences
+6-no-boundary context --no-boundary
+1-paper paper --no-join-sentences --epochs 5
+ROWS
+tail "$work"/*.scores
