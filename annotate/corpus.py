@@ -13,6 +13,8 @@ from wuku.parallel import map_chunks
 from wuku.table import Table
 from wuku.text.segmentation import load_dictionary
 
+_ENTRIES_FOR_CUES = 10_000  # more find the same cues
+
 
 class Corpus:
     def __init__(self, paths: list[Path], table: Table, rule: str) -> None:
@@ -27,8 +29,10 @@ class Corpus:
     def _learn(self) -> Labeller:
         load_dictionary()
         lexicon, tally = Lexicon(), CueTally()
-        for names, cues in map_chunks(self.surveyor.survey, self.entries):
+        for names in map_chunks(self.surveyor.lexicon, self.entries):
             lexicon.merge(names)
+        alignable = [entry for entry in self.entries if entry.infobox and entry.paragraphs]
+        for cues in map_chunks(self.surveyor.cues, alignable[:: len(alignable) // _ENTRIES_FOR_CUES + 1]):
             tally.merge(cues)
         self.cues = tally.learn()
         return Labeller(self.table, lexicon, self.cues)

@@ -42,7 +42,7 @@ class Labeller:
     def label(self, entry: Entry) -> Marking:
         marking = Marking(entry, list(read_facts(entry, self._table, self._values)))
         dates = list(self._values.dates.find(marking.text))
-        quantities = list(self._values.quantities.find(marking.text))
+        quantities = self._values.quantities.find(marking.text)
         for rule in self._headed:
             rule.apply(marking)
         self._names.apply(marking, self._signer.sign(fold(entry.title)), quantities)

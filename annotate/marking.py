@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from wuku.records import Doubt, Entry, Span
 from wuku.table import Attribute, Table
@@ -11,24 +11,35 @@ from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
 
-class Fact(NamedTuple):
-    """An infobox pair whose key is in the table. `value` is folded, and `items` is its typed reading."""
+@dataclass(slots=True)
+class Fact:
+    """An infobox pair whose key is in the table. Most are never compared with the text, so they are read lazily."""
 
     attribute: Attribute
     key: str
-    value: str
-    items: list[Any]
+    raw_value: str
+    reader: ValueReader
+    _items: list[Any] | None = None
+
+    @property
+    def value(self) -> str:
+        return fold(self.raw_value).strip()
+
+    @property
+    def items(self) -> list[Any]:
+        if self._items is None:
+            self._items = self.reader.parse(self.attribute, self.value)
+        return self._items
 
     def __str__(self) -> str:
-        return f"infobox {self.key}={self.value[:40]}"
+        return f"infobox {self.key}={self.raw_value[:40]}"
 
 
 def read_facts(entry: Entry, table: Table, values: ValueReader, *types: str) -> Iterator[Fact]:
     for key, value in entry.infobox:
         attribute = table.attribute_for(key)
         if attribute and (not types or attribute.type in types):
-            folded = fold(value).strip()
-            yield Fact(attribute, key, folded, values.parse(attribute, folded))
+            yield Fact(attribute, key, value, values)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """A first reading of the whole corpus, for the names and cue words that it can teach."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from annotate.cues import CueTally, neighbours
 from annotate.marking import Marking, read_facts
@@ -35,10 +35,7 @@ class Surveyor:
         attributes = (self._table.attribute_for(key) for key, _ in entry.infobox)
         return len(entry.infobox) < _TELLING_PAIRS or any(row and row.type not in _NAMING_TYPES for row in attributes)
 
-    def survey(self, entries: Sequence[Entry]) -> tuple[Lexicon, CueTally]:
-        return self._lexicon(entries), self._cues(entries)
-
-    def _lexicon(self, entries: Iterable[Entry]) -> Lexicon:
+    def lexicon(self, entries: Iterable[Entry]) -> Lexicon:
         lexicon = Lexicon()
         for entry in filter(self.is_in_domain, entries):
             title = without_sense(fold(entry.title))
@@ -47,7 +44,7 @@ class Surveyor:
                 lexicon.organisations.update(fact.items)
         return lexicon
 
-    def _cues(self, entries: Iterable[Entry]) -> CueTally:
+    def cues(self, entries: Iterable[Entry]) -> CueTally:
         tally = CueTally()
         for entry in entries:
             if facts := list(read_facts(entry, self._table, self._values, "date", "quantity")):

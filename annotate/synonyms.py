@@ -4,6 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import pandas as pd
 
 from wuku.records import Entry
 from wuku.table import Attribute, Table
@@ -41,8 +44,7 @@ class Profile:
         return self.stated / self.with_text if self.with_text else 0.0
 
 
-@dataclass
-class Proposal:
+class Proposal(NamedTuple):
     profile: Profile
     action: str  # known, merge, new or skip
     attribute: str = ""
@@ -100,6 +102,11 @@ class SynonymMiner:
             return "organisation", ""
         letters = sum(character.isascii() and character.isalpha() for character in value)
         return ("foreign" if letters > len(value) / 2 else "text"), ""
+
+    def coverage(self, table: Table) -> float:
+        """The share of infobox pairs whose key a table has."""
+        pairs = pd.Series({profile.key: len(profile.entries) for profile in self.profiles.values()})
+        return float(pairs[[table.attribute_for(key) is not None for key in pairs.index]].sum() / pairs.sum())
 
     def propose(self, least: int) -> tuple[list[Proposal], Table]:
         """A proposal for each key in `least` entries or more, commonest first, and the table with all accepted."""
@@ -165,3 +172,18 @@ def _new_attribute(profile: Profile, codes: set[str]) -> Attribute:
         units=[unit] if unit else [],
         before=[profile.key] if kind in ("date", "quantity", "foreign") else [],
     )
+
+
+def proposal_frame(proposals: Sequence[Proposal]) -> pd.DataFrame:
+    rows = []
+    for profile, *decision in proposals:
+        examples = " ".join(item[:20] for item, _ in profile.items.most_common(3))
+        rows.append(
+            (profile.key, len(profile.entries), profile.typed[0], f"{profile.stated_share:.0%}", *decision, examples)
+        )
+    return pd.DataFrame(rows, columns=["key", "entries", "type", "stated", "action", "attribute", "reason", "examples"])
+
+
+def format_keys(keys: pd.DataFrame) -> str:
+    with pd.option_context("display.unicode.east_asian_width", True):
+        return str(keys.drop(columns=["reason", "examples"]).to_string(index=False))

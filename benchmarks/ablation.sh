@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fit and score each row of the ablation table, one to a core: bash benchmarks/ablation.sh DATA WORK_FOLDER
 set -euo pipefail
+cores=$(env -u OMP_NUM_THREADS nproc)
 export data=$1 work=$2 here=$(dirname "$0") OMP_NUM_THREADS=1
 mkdir -p "$work"
 annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/paper" --rule paper > "$work/paper.log"
@@ -13,7 +14,7 @@ row() {
 }
 export -f row
 
-xargs -L1 -P"$(nproc)" bash -c 'row "$@"' _ <<'ROWS'
+xargs -L1 -P"$cores" bash -c 'row "$@"' _ <<'ROWS'
 5-augment context
 4-partial context --no-augment
 3-joined context --no-augment --no-partial

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from tqdm import tqdm
 
 from wuku.errors import WukuError
 from wuku.network.batching import batches_by_length
-from wuku.network.tagger import Tagger
 
 _WARM_UP = 0.08
 _LENGTH_JITTER = 3.0  # tokens; enough to vary the batches between passes
@@ -23,8 +22,8 @@ class Schedule:
     steps: int
     encoder_rate: float
     head_rate: float
-    evaluations: int
-    patience: int
+    evaluations: int = 1
+    patience: int = 1
 
 
 def shuffled_batches(lengths: Sequence[int], budget: int, seed: int) -> Iterator[list[int]]:
@@ -36,12 +35,16 @@ def shuffled_batches(lengths: Sequence[int], budget: int, seed: int) -> Iterator
         yield from batches
 
 
-def optimise(tagger: Tagger, losses: Iterator[Tensor], schedule: Schedule, evaluate: Callable[[], float] | None) -> int:
-    """Take a step for each loss, leave the tagger at its best dev score, and return the number of steps taken."""
-    tagger.encoder.requires_grad_(schedule.encoder_rate > 0)
-    upper = [weight for name, weight in tagger.named_parameters() if not name.startswith("encoder.")]
+def optimise(
+    network: nn.Module, losses: Iterator[Tensor], schedule: Schedule, evaluate: Callable[[], float] | None = None
+) -> None:
+    """Take a step for each loss, and leave the network at its best dev score. Its `encoder` has a rate of its own."""
+    encoder = network.get_submodule("encoder")
+    if not schedule.encoder_rate:
+        encoder.requires_grad_(False)
+    upper = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
     groups = [
-        {"params": list(tagger.encoder.parameters()), "lr": schedule.encoder_rate},
+        {"params": list(encoder.parameters()), "lr": schedule.encoder_rate},
         {"params": upper, "lr": schedule.head_rate},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
@@ -51,8 +54,8 @@ def optimise(tagger: Tagger, losses: Iterator[Tensor], schedule: Schedule, evalu
         lambda step: min((step + 1) / warm_steps, (schedule.steps - step) / max(1, schedule.steps - warm_steps)),
     )
     checks = {math.ceil(schedule.steps * (index + 1) / schedule.evaluations) for index in range(schedule.evaluations)}
-    best_score, best_weights, stale, step = 0.0, None, 0, 0
-    tagger.train()
+    best_score, best_weights, stale = 0.0, None, 0
+    network.train()
     with tqdm(total=schedule.steps, desc="training", unit="step", mininterval=1, smoothing=0.02) as progress:
         for step, loss in enumerate(islice(losses, schedule.steps), 1):
             loss.backward()
@@ -63,17 +66,17 @@ def optimise(tagger: Tagger, losses: Iterator[Tensor], schedule: Schedule, evalu
             if step % 20 == 0 or step in checks:  # reading a loss waits for the GPU
                 if not math.isfinite(loss.item()):
                     raise WukuError(f"the loss is {loss.item()} at step {step}; lower the learning rates")
-                progress.set_postfix(loss=f"{loss.item():.3f}", dev_f1=f"{best_score:.3f}", refresh=False)
+                shown = f", best dev F1 {best_score:.3f}" if best_weights else ""
+                progress.set_postfix_str(f"loss {loss.item():.3f}{shown}", refresh=False)
             if evaluate and step in checks:
                 score = evaluate()
-                tagger.train()
+                network.train()
                 if score >= best_score:
                     best_score, stale = score, 0
                     best_weights = {
-                        name: weight.detach().to("cpu", copy=True) for name, weight in tagger.state_dict().items()
+                        name: weight.detach().to("cpu", copy=True) for name, weight in network.state_dict().items()
                     }
                 elif (stale := stale + 1) >= schedule.patience:
                     break
     if best_weights:
-        tagger.load_state_dict(best_weights)
-    return step
+        network.load_state_dict(best_weights)

@@ -1,5 +1,6 @@
 """Writing a model folder."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ def save_model(path: Path, tagger: Tagger, finder: SpanFinder, table: Table, **r
             {name: weight.detach().cpu().clone() for name, weight in tagger.state_dict().items()}, folder / WEIGHTS
         )
         finder.vocabulary.tokenizer.save(str(folder / VOCABULARY), pretty=False)
-        export(tagger, folder / EXPORT)
+        _export_if_possible(tagger, folder / EXPORT, stale=path / EXPORT)
         write_manifest(
             folder / MODEL,
             table,
@@ -32,3 +33,15 @@ def save_model(path: Path, tagger: Tagger, finder: SpanFinder, table: Table, **r
             special_tokens=finder.vocabulary.special,
             network=tagger.describe(),
         )
+
+
+def _export_if_possible(tagger: Tagger, path: Path, stale: Path) -> None:
+    """An unusual encoder that ONNX cannot express must not cost the user the training."""
+    try:
+        export(tagger, path)
+    except OSError:
+        raise
+    except Exception as error:
+        path.unlink(missing_ok=True)
+        stale.unlink(missing_ok=True)
+        warnings.warn(f"no int8 export, so extraction will run on PyTorch: {str(error)[:200]}", stacklevel=1)

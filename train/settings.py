@@ -1,7 +1,8 @@
-"""The settings of `train fit`, with all their defaults. Each is a flag, and a key under [fit] in wuku.toml."""
+"""All the defaults of `train`. Each setting is a flag, and a key under [fit] or [distill] in wuku.toml."""
 
 from dataclasses import dataclass
 
+from wuku.cli import DEVICES
 from wuku.settings import setting
 
 
@@ -27,5 +28,20 @@ class FitSettings:
     evaluations: int = setting(8, "How many times to score the dev split.", least=1)
     patience: int = setting(4, "Stop after this many evaluations without a better F1.", least=1)
     seed: int = setting(0, "Seed of the first weights and the batch order.", least=0)
-    device: str = setting("auto", "Where to train.", choices=("auto", "cpu", "cuda", "mps"))
+    device: str = setting("auto", "Where to train.", choices=DEVICES)
     bf16: bool = setting(True, "Compute in bf16 where the hardware has it.")
+
+
+@dataclass
+class DistillSettings:
+    shape: str = setting("cnn", "The student's encoder.", choices=("cnn", "bilstm", "transformer"))
+    width: int = setting(192, "Width of the student's layers.", choices=(64, 128, 192, 256, 384))
+    most_read: int = setting(1_500_000, "Tokens of the text that the teacher reads.", least=1)
+    epochs: float = setting(40.0, "Passes over that text.", least=0.01)
+    most_trained: int = setting(24_000_000, "Tokens trained on in all, if the passes come to more.", least=1)
+    rate: float = setting(3e-3, "Peak learning rate.", least=0)
+    swap: float = setting(0.3, "Share of spans swapped for others of their label in each pass.", least=0, most=1)
+    state_weight: float = setting(1.0, "Weight of the loss on the teacher's encoder states.", least=0)
+    dropout: float = setting(0.1, "Dropout on the encoder's output.", least=0, most=0.9)
+    seed: int = setting(0, "Seed of the first weights and the batch order.", least=0)
+    device: str = setting("auto", "Where to train.", choices=DEVICES)

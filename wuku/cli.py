@@ -8,10 +8,11 @@ import click
 from wuku.errors import WukuError
 
 PATH = click.Path(path_type=Path)
+DEVICES = ("auto", "cpu", "cuda", "mps")
 
 device_option = click.option(
     "--device",
-    type=click.Choice(["auto", "cpu", "cuda", "mps"]),
+    type=click.Choice(DEVICES),
     help="Run on PyTorch there, in place of int8 on ONNX Runtime.",
 )
 

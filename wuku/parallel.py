@@ -1,5 +1,6 @@
 """Spreading work over the cores."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -32,8 +33,10 @@ def map_chunks(function: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iter
         yield from (function(items[start : start + _CHUNK]) for start in starts)
         return
     _job = function, items
+    gc.freeze()  # or each worker's collector would walk, and so copy, all that it inherits
     try:
         with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
             yield from pool.map(_run_chunk, starts)
     finally:
         _job = None
+        gc.unfreeze()

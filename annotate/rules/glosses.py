@@ -16,9 +16,9 @@ _LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:为|是|�
 _QUOTED = re.compile(r'[“"] ?([^“”"\n]{1,50}?) ?[”"“]')
 _LATIN = rf"[{LETTERS}0-9](?:[{LETTERS}0-9 .&'\"“”/·-]{{0,90}}[{LETTERS}0-9”])?"
 _FOREIGN = re.compile(rf"{_LATIN}(?![{HAN}])|[ぁ-ヿ][ぁ-ヿ{HAN}]*")
-_ITEM = re.compile(
-    r"[^,;。、()/:\n的或和 ](?:(?:[^,;。、()/:\n的或和是]|(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))){0,40}[^,;。、()/:\n的或和是 ])?"
-)
+_IN_ITEM = r"[^,;。、()/:\n的或和是]"
+_INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))"  # GBU-43/B is one name; JH-7/FBC-1 is two
+_ITEM = re.compile(rf"(?! ){_IN_ITEM}(?:{_IN_ITEM}|{_INNER_SLASH}){{0,41}}(?<![ /])")
 _OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
 _BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
 _WORD = re.compile("[a-zа-я]{2}|[A-Z]{3} [A-Z]{3}")

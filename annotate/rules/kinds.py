@@ -1,4 +1,4 @@
-"""What kind of thing the subject is: the type noun, with its modifiers, that closes a clause such as 是一种[轻型坦克]."""
+"""What kind of thing the subject is: the type noun and modifiers that close a clause, as in 是一种[轻型坦克]."""
 
 from annotate.cues import clause_end, clause_start
 from annotate.marking import Marking

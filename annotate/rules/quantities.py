@@ -17,7 +17,8 @@ _CUE_REACH = 24
 
 
 def confirming_facts(marking: Marking, quantity: Quantity) -> list[Fact]:
-    return [fact for fact in marking.facts_of("quantity") if any(item.agrees(quantity) for item in fact.items)]
+    alike = (fact for fact in marking.facts if fact.reader.measures(fact.attribute, quantity.dimension))
+    return [fact for fact in alike if any(item.agrees(quantity) for item in fact.items)]
 
 
 class QuantityRule:

@@ -1,7 +1,8 @@
 """The `train` program."""
 
+from train.commands.distill import distill
 from train.commands.evaluate import evaluate
 from train.commands.fit import fit
 from wuku.cli import Program
 
-main = Program("train", "Fit, evaluate and distil models.", [fit, evaluate])
+main = Program("train", "Fit, evaluate and distil models.", [fit, evaluate, distill])

@@ -15,7 +15,7 @@ _FORMAT = 1
 
 def write_manifest(path: Path, table: Table, **fields: Any) -> None:
     manifest = {"format": _FORMAT, **fields, "table": table.to_json()}
-    path.write_bytes(orjson.dumps(manifest, default=list, option=orjson.OPT_INDENT_2))
+    path.write_bytes(orjson.dumps(manifest, default=list, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS))
 
 
 def read_manifest(path: Path, *required: str) -> tuple[Table, dict[str, Any]]:

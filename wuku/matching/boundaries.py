@@ -12,10 +12,7 @@ from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.segmentation import cut, is_proper, word_across, word_class
 
-_PIECE = re.compile(
-    rf"(?P<count>[0-9]{{1,2}}(?:管|联装?|倍?口?径倍?|[×xX][0-9])|[双三四六八](?:管|联装?)|口径)|(?P<code>-?{CODE})|(?P<quoted>{QUOTED})"
-    r"|(?P<gloss>\([^()。\n]{1,60}\))|(?P<joint>[/-]| (?! ))"
-)
+_PIECES = rf"(?P<code>-?{CODE})|(?P<quoted>{QUOTED})|(?P<gloss>\([^()。\n]{{1,60}}\))|(?P<joint>[/-]| (?! ))"
 _HAN_RUN = re.compile(rf"[{HAN}]{{1,6}}")
 _LOWER_CASE_WORD = re.compile("[a-z]{3,}")
 _LONGEST = 60
@@ -31,6 +28,8 @@ class NameGrower:
     def __init__(self, table: Table, stems: StemFinder) -> None:
         named = table.of_type("name", "part")
         self._stems = stems
+        counted = "|".join(["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted"), key=len, reverse=True))])
+        self._piece = re.compile(f"(?P<count>(?:[0-9]{{1,2}}|[双三四六八])(?:{counted}))|{_PIECES}")
         self.nouns = Phrases({noun: row for row in named for noun in table.words_for("noun", row)})
         self.markers = phrase_set(table.words_for("marker"))
         self._verbs = {*table.words_for("object"), *(cue for row in table.attributes for cue in row.after)}
@@ -39,9 +38,14 @@ class NameGrower:
         self.generic = phrase_set(self.nouns.meanings, self.modifiers.meanings, self.markers.meanings)
         self.false_markers = phrase_set(table.words_for("not a name", *table.of_type("name")))
 
-    def grow(self, text: str, end: int, ceiling: int, calibres: dict[int, int], own: Phrases[bool]) -> Extent:
-        """Extend a seed that ends at `end`. `calibres` maps starts to ends; `own` holds the title's words."""
-        best = Extent(end, None, False)
+    def grow(
+        self, text: str, end: int, ceiling: int, calibres: dict[int, int], own: Phrases[bool], noun: Attribute | None
+    ) -> Extent:
+        """Extend a seed that ends at `end`, in a `noun` or not.
+
+        `calibres` maps starts to ends; `own` holds the title's words.
+        """
+        best = Extent(end, noun, False)
         position, guessed = end, False
         while position < min(ceiling, end + _LONGEST):
             joined = position == best.end or text[position - 1] in " -/)" and not guessed
@@ -60,7 +64,7 @@ class NameGrower:
                     best = Extent(position, None, True)
             elif best.noun and position == best.end and text[position] != "/" and not self._continues(text, position):
                 break
-            elif piece := _PIECE.match(text, position, ceiling):
+            elif piece := self._piece.match(text, position, ceiling):
                 if piece.lastgroup in ("code", "quoted"):
                     if best.noun or _LOWER_CASE_WORD.fullmatch(piece[0]):
                         break

@@ -7,7 +7,7 @@ from wuku.matching.signatures import LETTERS
 from wuku.matching.stems import StemFinder
 from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, phrase_set
-from wuku.text.segmentation import word_across, word_class
+from wuku.text.segmentation import cut, word_across, word_class
 
 _REVERSED_LATIN = re.compile(rf" ?[{LETTERS}0-9]+(?:[ .&·-]{{1,3}}[{LETTERS}]+)*")
 _REVERSED_NUMBER = re.compile("[0-9]{1,4}第?|[一二三四五六七八九〇十百]{1,4}第")
@@ -51,8 +51,13 @@ class HeadedFinder:
         if number and self._type != "organisation":
             return head - number.end()
         if self._type == "formation":
-            lengths = [size for size in (4, 3, 2) if word_class(before[:size][::-1]).startswith("nr")]
-            return head - min(lengths[0], len(before)) if lengths and not word_across(text, end) else head
+            words = cut(before[::-1])
+            is_person = words and len(words[-1]) > 1 and word_class(words[-1]).startswith("nr")
+            return (
+                head - len(words[-1])
+                if is_person and word_class(word_across(text, end)) not in ("d", "c", "v", "n")
+                else head
+            )
         if end - head == 1 and self._stems.is_stop(text[head]):  # 所 is a noun only in 701所
             return head - number.end() if number and number.end() > 1 else head
         if end - head == 1 and (word_across(text, end) or word_class(word_across(text, head))[:1] in ("v", "r")):

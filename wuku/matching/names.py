@@ -48,7 +48,9 @@ class NameFinder:
             if seed.start < reached or taken.find(1, seed.start, seed.end) >= 0:
                 continue
             ceiling = taken.find(1, seed.end, seed.end + _LOOK_AROUND)
-            extent = self._grower.grow(text, seed.end, len(text) if ceiling < 0 else ceiling, calibres, own_words)
+            nouns = self._grower.nouns
+            noun = nouns.meanings.get(nouns.ending_at(title, len(title))) if seed.evidence == "title" else None
+            extent = self._grower.grow(text, seed.end, len(text) if ceiling < 0 else ceiling, calibres, own_words, noun)
             met = Needs.NOUN if extent.noun else Needs.MARKER if extent.marked else Needs.NOTHING
             if (
                 met < min(seed.needs, seed.may_need)
@@ -68,8 +70,11 @@ class NameFinder:
     def _grow_left(
         self, text: str, floor: int, name: Name, title: str, own: Signature, calibres: dict[int, int]
     ) -> int:
-        """Take in a calibre or hull number, and a brand or country where a title has it there."""
+        """Take in modifiers, a calibre or a hull number, and a brand or country where a title has it there."""
         start = name.start
+        if name.noun and self._grower.generic.starting_at(text, start):  # nothing but generic words so far
+            while (word := self._grower.modifiers.ending_at(text, start))[1:] and start - len(word) >= floor:
+                start -= len(word)
         joint = start - (text[start - 1 : start] == " ")
         if name.noun and calibres.get(joint, -1) >= floor:
             return calibres[joint]

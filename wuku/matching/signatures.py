@@ -83,7 +83,7 @@ class Signer:
     def _sign(self, folded: str) -> Signature:
         name = without_sense(folded)
         signature = Signature({key_of(name)})
-        for start, end, quantity in list(self._values.quantities.find(name)):
+        for start, end, quantity in self._values.quantities.find(name):
             if quantity.is_calibre and name[start].isdigit():  # a calibre identifies nothing
                 name = name[:start] + "," * (end - start) + name[end:]
         name = _SPACED_CODE.sub(r"\1", name)

@@ -31,7 +31,7 @@ class StemFinder:
         The last word may be of any class, as in 前进号; others must be no verb or the like, unless `allowed`.
         """
         run = _REVERSED_RUN.match(text[max(floor, end - _LONGEST) : end][::-1])
-        words = run[0][::-1] if run else ""
+        words = run[0][::-1].rpartition("的")[2] if run else ""  # no name holds 的, and less to cut is faster
         for _, past in self._countries.spans(words)[-1:]:  # jieba's dictionary joins some to the next word
             words = words[past:] or words
         start = end

@@ -55,7 +55,7 @@ class SubjectFinder:
                     span.subject = cast.identify(span.text)
             if subject := self._clause_subject(text, start, end, inside):
                 topic = subject
-                if opens_sentence or not lasting_topic:
+                if opens_sentence or not title:
                     lasting_topic = subject
             for index, span in enumerate(inside, bisect_left(starts, start)):
                 if self._types[span.label] in ("alias", "foreign"):

@@ -27,3 +27,21 @@ def _reverse(states: Tensor, mask: Tensor | None) -> Tensor:
     places = torch.arange(states.size(1), device=states.device)
     mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)  # (batch, length)
     return states.gather(1, mirrored[..., None].expand_as(states))
+
+
+class DilatedCNN(nn.Module):
+    """Residual convolutions of width three, written as matrix products so that they run in bf16 and int8."""
+
+    def __init__(self, width: int, dilations: tuple[int, ...] = (1, 1, 2, 4, 8, 1)) -> None:
+        super().__init__()
+        self.dilations = dilations
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in dilations)
+        self.filters = nn.ModuleList(nn.Linear(3 * width, 2 * width) for _ in dilations)
+
+    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        for step, norm, filters in zip(self.dilations, self.norms, self.filters, strict=True):
+            centre = norm(states) if mask is None else norm(states) * mask[..., None]
+            padded = nn.functional.pad(centre, (0, 0, step, step))
+            neighbours = torch.cat([padded[:, : -2 * step], centre, padded[:, 2 * step :]], dim=-1)
+            states = states + nn.functional.glu(filters(neighbours))
+        return states

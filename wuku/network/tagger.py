@@ -20,8 +20,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from torchcrf import CRF
 
+from wuku.errors import WukuError
 from wuku.network.decoding import Decoder, legal_transitions
 from wuku.network.layers import BiLSTM
+from wuku.network.small import MODEL_TYPE, SmallConfig, SmallEncoder
 
 _ILLEGAL = -30.0
 
@@ -29,6 +31,7 @@ _ILLEGAL = -30.0
 class Scores(NamedTuple):
     emissions: Tensor  # (batch, length, tags)
     boundaries: Tensor | None  # (batch, length, 2): logits of head and tail
+    states: Tensor  # (batch, length, width): the encoder's
 
 
 class Tagger(nn.Module):
@@ -48,13 +51,14 @@ class Tagger(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Scores:
         """`ids` is (batch, length + 2), framed by the opening and closing tokens; scores leave those two out."""
-        states = self.dropout(self.encoder(input_ids=ids, attention_mask=mask)[0])
+        encoded = self.encoder(input_ids=ids, attention_mask=mask)[0]
+        states = self.dropout(encoded)
         boundaries = None
         if self.head and self.tail:
             boundaries = torch.cat([self.head(states), self.tail(states)], dim=-1)
             states = torch.cat([states, boundaries.sigmoid()], dim=-1)
             boundaries = boundaries[:, 1:-1].float()
-        return Scores(self.emission(self.context(states, mask))[:, 1:-1].float(), boundaries)
+        return Scores(self.emission(self.context(states, mask))[:, 1:-1].float(), boundaries, encoded[:, 1:-1])
 
     def describe(self) -> dict[str, Any]:
         config = self.encoder.config.to_dict()
@@ -67,8 +71,11 @@ class Tagger(nn.Module):
 
 
 def load_tagger(description: dict[str, Any], weights: Path) -> Tagger:
-    config = transformers.AutoConfig.for_model(**description["encoder"])
-    encoder = without_pooler(transformers.AutoModel.from_config(config))
+    config = description["encoder"]
+    if config["model_type"] == MODEL_TYPE:
+        encoder = SmallEncoder(SmallConfig(**config))
+    else:
+        encoder = without_pooler(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config)))
     tagger = Tagger(encoder, description["tags"], description["lstm_size"], description["boundary"])
     load_model(tagger, weights)
     return tagger.eval()
@@ -83,6 +90,8 @@ def without_pooler(encoder: Any) -> Any:
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    if name != "cpu" and not (torch.cuda if name == "cuda" else torch.backends.mps).is_available():
+        raise WukuError(f"PyTorch finds no {name} device here; use --device auto")
     return torch.device(name)
 
 

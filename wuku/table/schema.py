@@ -27,6 +27,7 @@ ROLES = (
     "naming marker",
     "numbering marker",
     "modifier",
+    "counted",
     "prefix",
     "not a name",
     "not a cue",

@@ -23,7 +23,7 @@ class Phrases(Generic[T]):
             lengths.setdefault(phrase[position], set()).add(len(phrase))
         return {character: sorted(found, reverse=True) for character, found in lengths.items()}
 
-    def __contains__(self, phrase: str) -> bool:
+    def __contains__(self, phrase: object) -> bool:
         return phrase in self.meanings
 
     def __getitem__(self, phrase: str) -> T:

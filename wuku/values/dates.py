@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import NamedTuple
 
 from wuku.values.numbers import parse_number
@@ -81,9 +82,10 @@ class Dates:
 
     def parse(self, value: str) -> list[Period]:
         """Read an infobox value, where a bare number can be a year."""
-        periods = [period for _, _, period in self.find(value) if period]
+        if found := list(self.find(value)):
+            return [period for _, _, period in found if period]
         years = (_whole(match["year"]) for match in _BARE_YEAR.finditer(value))
-        return periods or [Period((year,), (year,)) for year in years if year]
+        return [Period((year,), (year,)) for year in years if year]
 
     def _period(self, match: re.Match[str]) -> Period | None:
         if bare := match["bare"]:
@@ -128,7 +130,11 @@ def _century_start(century: str, decade: int) -> int:
 
 def _on(year: int, parts: Mapping[str, str | None]) -> Period | None:
     day = (year, *(_whole(part) for part in (parts["month"], parts["day"]) if part))
-    return Period(day, day) if all(1 <= part <= most for part, most in zip(day, (9999, 12, 31), strict=False)) else None
+    try:
+        date(*(*day, 1, 1)[:3])
+    except ValueError:
+        return None
+    return Period(day, day)
 
 
 def _stage(first: int, last: int, stage: str | None) -> Period:

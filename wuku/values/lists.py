@@ -16,5 +16,5 @@ def remarks_in(value: str) -> list[str]:
 
 def split_items(value: str) -> list[str]:
     """The items of a list, without bracketed remarks, quotation marks or a closing 等."""
-    items = (item.strip(' “”":').removesuffix("等") for item in _SEPARATOR.split(without_remarks(value)))
+    items = (item.strip().removesuffix("等").strip(' “”":') for item in _SEPARATOR.split(without_remarks(value)))
     return [item for item in items if item]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wuku.table import Unit
 from wuku.values.numbers import parse_number
 
-_DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,15})(?:\.[0-9]{1,9})?"
-_NUMBER = rf"(?:{_DIGITS}|[一二两三四五六七八九十][一二两三四五六七八九十百千万零]{{0,9}}?)"
+_DIGITS = r"(?:(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,2} [0-9]00|[0-9]{1,15})(?:\.[0-9]{1,9})?|\.[0-9]{2,3})"
+_NUMBER = rf"(?:[0-9]{{1,4}}万(?:[0-9]千|[0-9]{{3,4}})|{_DIGITS}|[一二两三四五六七八九十][一二两三四五六七八九十百千万零]{{0,9}}?)"
 _SCALES = {"千": 1e3, "万": 1e4, "亿": 1e8}
 _MOST_ROUNDING = 0.05
 
@@ -25,6 +25,9 @@ class Quantity(NamedTuple):
     def is_calibre(self) -> bool:
         """Whether it is a length small enough to stand in a name, as 7.62毫米 does."""
         return self.dimension == "[length]" and self.high <= 1
+
+    def is_remainder_of(self, whole: "Quantity") -> bool:
+        return self.dimension == whole.dimension and self.rounding < whole.rounding and self.high < 2 * whole.rounding
 
     def agrees(self, other: "Quantity") -> bool:
         """Whether the two are equal once converted, as far as the coarser one is stated."""
@@ -50,13 +53,22 @@ class Quantities:
         leads, tails = (_alternatives({form[side] for form in forms}) for side in (0, 2))
         first = re.escape("".join({lead[0] + lead[0].upper() for lead, _, _ in forms if lead}))
         self._expression = re.compile(
-            rf"(?=[0-9一二两三四五六七八九十{first}])(?:(?P<lead>{leads}) ?|(?<![0-9A-Za-z.第-]))"
+            rf"(?=[0-9.一二两三四五六七八九十{first}])(?:(?P<lead>{leads}) ?|(?<![0-9A-Za-z.第-]))"
             rf"(?:(?P<low>{_NUMBER})(?P<low_scale>[万亿])?(?P<low_unit>{tails})? ?(?:-{{1,2}}|[~至到]) ?)?"
             rf"(?P<high>{_NUMBER})(?: ?[×xX*] ?{_DIGITS})?[多余]?(?P<scale>[万亿]|千(?![米克瓦]))?[多余]?"
             rf"(?: ?(?P<unit>{tails})(?:(?<![A-Za-z])|(?![A-Za-z0-9]))|(?(lead)|(?!)))"
         )
 
-    def find(self, text: str) -> Iterator[FoundQuantity]:
+    def find(self, text: str) -> list[FoundQuantity]:
+        found: list[FoundQuantity] = []
+        for start, end, quantity in self._single(text):
+            if found and found[-1][1] == start and quantity.is_remainder_of(whole := found[-1][2]):  # 5英尺6英寸
+                total = whole.high + quantity.high
+                start, quantity = found.pop()[0], quantity._replace(low=total, high=total)
+            found.append((start, end, quantity))
+        return found
+
+    def _single(self, text: str) -> Iterator[FoundQuantity]:
         for match in self._expression.finditer(text):
             lead, tail = (match["lead"] or "").lower(), (match["unit"] or "").lower()
             if unit := self._units.get(f"{lead}#{tail}"):

@@ -1,0 +1,32 @@
+# One service for each stage, over one volume. Run them in turn: docker compose run --rm init, then crawl, and so on.
+x-stage: &stage
+  build: .
+  image: wuku
+  pull_policy: build
+  profiles: [stage] # so that `docker compose up` does not start them all at once
+  environment: [HF_ENDPOINT]
+  volumes: [work:/work]
+
+services:
+  init:
+    <<: *stage
+    entrypoint: [wuku, init, .]
+  crawl:
+    <<: *stage
+    entrypoint: [scrapy, crawl]
+    command: [baike]
+  annotate:
+    <<: *stage
+    entrypoint: [annotate]
+    command: [build-dataset]
+  train:
+    <<: *stage
+    entrypoint: [train]
+    command: [fit]
+  extract:
+    <<: *stage
+    entrypoint: [wuku, extract]
+    command: [model, entries.jsonl, -o, facts.jsonl]
+
+volumes:
+  work:

@@ -1,0 +1,100 @@
+import json
+import random
+import runpy
+import shutil
+
+import pytest
+
+from annotate.augmentation import swap_values
+from annotate.duplicates import SPLITS
+from wuku.formats.jsonl import read_entries, write_records
+from wuku.formats.sheets import read_rows
+from wuku.formats.tsv import read_tsv
+from wuku.records import Document, Doubt, Entry, Span
+from wuku.table import load_table
+
+
+def split_of(read_json, folder):
+    return {(place["id"], split) for split in SPLITS for place in read_json(folder / f"{split}.sentences.jsonl")}
+
+
+def test_the_tsv_holds_the_labels_of_annotate_label(run, read_json, dataset, sample, table, tmp_path):
+    run("annotate", "label", sample, "-o", tmp_path / "labels.jsonl")
+    spans = [(d["id"], s["text"], s["label"]) for d in read_json(tmp_path / "labels.jsonl") for s in d["spans"]]
+    names = {attribute.code: attribute.name for attribute in table.attributes}
+    documents = [document for split in SPLITS for document in read_tsv(dataset / f"{split}.tsv", names)]
+    assert sorted((d.id, s.text, s.label) for d in documents for s in d.spans) == sorted(spans)
+
+
+def test_splits_are_by_entry_whatever_the_order(run, read_json, dataset, sample, tmp_path):
+    write_records(tmp_path / "e.jsonl", reversed(list(read_entries(sample))))
+    run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d", "--held-out", 0.1)
+    pairs = split_of(read_json, dataset)
+    assert pairs == split_of(read_json, tmp_path / "d")
+    assert len(pairs) == len(dict(pairs)) and set(dict(pairs).values()) == set(SPLITS)
+
+
+def test_near_duplicates_share_a_split(run, read_json, sample, tmp_path):
+    entries = list(read_entries(sample))
+    reworded = [Entry(f"{e.id}+", f"另名{e.id}", [], [e.text.replace("。", "了。")]) for e in entries]
+    retitled = [Entry(f"{e.id}-", f"{e.title}[义项]", [], [f"第{e.id}条"]) for e in entries]
+    write_records(tmp_path / "e.jsonl", entries + reworded + retitled)
+    run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d", "--held-out", 0.3)
+    splits = dict(split_of(read_json, tmp_path / "d"))
+    assert all(splits[e.id] == splits[f"{e.id}+"] == splits[f"{e.id}-"] for e in entries)
+
+
+def test_what_was_dropped_is_counted_and_the_report_keeps_text_as_text(run, sample, tmp_path):
+    hostile = Entry("a", "<b>歼-99", [("<script>", "1"), ("国家", "中国")], ["<img src=x>歼-99是中国研制的。"])
+    company = Entry("b", "波音公司", [], ["波音公司很大。"])
+    write_records(tmp_path / "e.jsonl", [hostile, company, Entry("c", "空", [], []), *list(read_entries(sample))[:5]])
+    printed = run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d")
+    assert "1  entries: no text" in printed and "1  entries: outside the table's domain" in printed
+    report = (tmp_path / "d/report.html").read_text("utf-8")
+    assert "&lt;script&gt;" in report and "&lt;img src=x&gt;" in report and "infobox 国家=中国" in report
+    assert not any(tag in report for tag in ("<script", "<img", "<b>"))
+
+
+def test_an_edited_dataset_is_not_replaced_unasked(run, dataset, sample, tmp_path):
+    folder = shutil.copytree(dataset, tmp_path / "d")
+    run("annotate", "build-dataset", sample, "-o", folder, "--rule", "paper")
+    (folder / "dev.tsv").write_text("mine")
+    assert "dev.tsv was edited" in run("annotate", "build-dataset", sample, "-o", folder, fails=True)
+    assert (folder / "dev.tsv").read_text() == "mine"
+
+
+def test_swapped_values_keep_spans_and_doubts_in_place():
+    sentence = Document(1, None, "长5米，NASA", [Span(1, 3, "5米", "长度")], [Doubt(4, 8, ("实体",))])
+    copy = swap_values(sentence, {"长度": ["12.75米"]}, random.Random(0))
+    assert [copy.text[part[0] : part[1]] for part in (copy.doubts[0], (copy.spans[0].start, copy.spans[0].end))] == [
+        "NASA",
+        "12.75米",
+    ]
+
+
+@pytest.mark.parametrize(("options", "weight"), [((), "重量"), (("--draft",), "全重")])
+def test_synonyms_proposes_a_table_that_loads(run, tmp_path, options, weight):
+    entries = [
+        Entry(
+            str(n),
+            f"X-{n}坦克",
+            [("全重" if n % 3 else "车全重", f"{n}吨"), ("涂装", "沙漠黄"), ("页码", f"p{n}")],
+            [f"沙漠黄，{n}吨"],
+        )
+        for n in range(1, 40)
+    ]
+    write_records(tmp_path / "e.jsonl", entries)
+    command = ("annotate", "synonyms", tmp_path / "e.jsonl", "-o", tmp_path / "t", *options)
+    assert "with the proposals, 66.7%" in run(*command)
+    proposed = load_table(tmp_path / "t")
+    assert [proposed.attribute_for(key).name for key in ("车全重", "涂装")] == [weight, "涂装"]
+    assert {row["key"]: row["action"] for _, row in read_rows(tmp_path / "t/keys.csv", ["key"])}["页码"] == "skip"
+    assert "may hold your edits" in run(*command, fails=True)
+
+
+def test_labels_on_the_reference(run, read_json, shared_data, tmp_path):
+    files = [shared_data / "equipment" / name for name in ("entries.jsonl", "reference.jsonl")]
+    run("annotate", "label", *files, "-o", tmp_path / "labels.jsonl")
+    score = runpy.run_path(str(shared_data.parent / "tools/score.py"))["score"]
+    result = score([entry for entry in read_json(files[1]) if entry["infobox"]], read_json(tmp_path / "labels.jsonl"))
+    assert result["all"]["precision"] >= 0.88 and result["all"]["recall"] >= 0.72, json.dumps(result["all"])

@@ -1,0 +1,146 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import torch
+import transformers
+from safetensors.torch import load_file
+
+import wuku
+from train.datasets import read_dataset
+from train.encoders import load_encoder
+from train.fitting import Fit
+from train.loop import Schedule, optimise
+from train.settings import FitSettings
+from wuku.errors import WukuError
+from wuku.formats.jsonl import read_entries
+
+
+def short_fit(dataset, encoder, **settings):
+    fit = Fit(read_dataset(dataset / "dev.tsv"), FitSettings(str(encoder), epochs=1, lstm_size=8, **settings))
+    before = {name: weight.clone() for name, weight in fit.tagger.state_dict().items()}
+    fit.run()
+    return before, fit.tagger.state_dict()
+
+
+def test_the_saved_model_scores_as_the_fitted_one(run, model, dataset):
+    recorded = json.loads((model / "model.json").read_text("utf-8"))["scores"]["test"]["overall"]
+    scores = json.loads(run("train", "evaluate", model, dataset / "test.tsv", "--json", "--device", "cpu"))
+    assert recorded["f1"] > 0.5
+    assert scores["overall"] == pytest.approx(recorded, abs=0.02)
+    assert "国家" in run("train", "evaluate", model, dataset / "test.tsv")
+
+
+def test_a_model_folder_is_self_contained(model, tiny_encoder):
+    assert {path.name for path in model.iterdir()} == {
+        "model.json",
+        "weights.safetensors",
+        "tokenizer.json",
+        "network.onnx",
+    }
+    assert str(tiny_encoder) not in (model / "model.json").read_text("utf-8")
+
+
+def test_a_seed_repeats_a_fit(dataset, tiny_encoder):
+    first, again, other = (short_fit(dataset, tiny_encoder, seed=seed)[1]["emission.weight"] for seed in (1, 1, 2))
+    assert first.equal(again) and not first.equal(other)
+
+
+def test_each_loss_weight_and_rate_reaches_its_own_layers(dataset, tiny_encoder):
+    before, after = short_fit(dataset, tiny_encoder, beta=0, gamma=0, encoder_rate=0)
+    moved = {name.split(".")[0] for name in before if not torch.allclose(before[name], after[name], rtol=1e-3)}
+    assert moved == {"head"}
+
+
+def test_the_bilstm_reads_the_predicted_boundaries(dataset, tiny_encoder):
+    before, after = short_fit(dataset, tiny_encoder, alpha=0, beta=0)
+    assert not torch.allclose(before["tail.weight"], after["tail.weight"], rtol=1e-3)
+
+
+def test_early_stopping_keeps_the_best_weights():
+    network, seen = torch.nn.ModuleDict({"encoder": torch.nn.Linear(1, 1), "top": torch.nn.Linear(1, 1)}), []
+
+    def evaluate():
+        seen.append(network["top"].bias.item())
+        return [0.1, 0.5, 0.4, 0.3, 0.9][len(seen) - 1]
+
+    optimise(network, (network["top"].bias.sum() for _ in range(5)), Schedule(5, 0.1, 0.1, 5, 2), evaluate)
+    assert len(seen) == 4 and network["top"].bias.item() == seen[1]
+    with pytest.raises(WukuError, match="the loss is nan"):
+        optimise(network, iter([network["top"].bias.sum() * float("nan")]), Schedule(1, 0.1, 0.1))
+
+
+def test_four_columns_bin_weights_and_a_settings_file(run, dataset, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "bin")
+    torch.save(load_file(encoder / "model.safetensors"), encoder / "pytorch_model.bin")
+    (encoder / "model.safetensors").unlink()
+    rows = (dataset / "dev.tsv").read_text("utf-8").replace("-GJ", "-LAND").split("\n")
+    (tmp_path / "dataset").mkdir()
+    (tmp_path / "dataset/train.tsv").write_text("\n".join("\t".join(row.split("\t")[:4]) for row in rows), "utf-8")
+    (tmp_path / "wuku.toml").write_text('[fit]\nencoder = "bin"\nepochs = 1\nalpha = 0.5\nboundary = false\n')
+    run("train", "fit", "--alpha", 0.25)
+    manifest = json.loads((tmp_path / "model/model.json").read_text("utf-8"))
+    assert (manifest["settings"]["alpha"], manifest["network"]["boundary"]) == (0.25, False)
+    assert {"实体", "LAND"} <= set(manifest["labels"])
+
+
+@pytest.mark.parametrize("family", ["electra", "roberta", "distilbert", "albert"])
+def test_other_encoder_families(run, dataset, tiny_encoder, tmp_path, family):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1, "intermediate_size": 16}
+    words = transformers.AutoConfig.from_pretrained(folder).vocab_size
+    transformers.AutoModel.from_config(
+        transformers.AutoConfig.for_model(family, vocab_size=words, **sizes)
+    ).save_pretrained(folder)
+    run("train", "fit", dataset / "dev.tsv", "-o", tmp_path / "m", "--encoder", folder, "--epochs", 1)
+    assert (tmp_path / "m/network.onnx").exists()
+    fast, exact = (
+        wuku.load(tmp_path / "m", device)._finder.emissions([torch.arange(5, 30).numpy()])[0]
+        for device in (None, "cpu")
+    )
+    assert abs(fast - exact).max() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("settings", "problem"),
+    [
+        ("[fit]\nepoch = 1", "did you mean epochs"),
+        ("[fit]\ngamma = 2", "gamma"),
+        ("seed = 1", "under [fit]"),
+        ("[", "TOML"),
+    ],
+)
+def test_a_bad_setting_is_named(run, dataset, tmp_path, settings, problem):
+    (tmp_path / "s.toml").write_text(settings)
+    assert problem in run("train", "fit", dataset, "-o", tmp_path / "m", "--config", tmp_path / "s.toml", fails=True)
+
+
+def test_an_encoder_that_cannot_be_had(tmp_path):
+    with pytest.raises(WukuError, match=r"(?s)--encoder.*HF_ENDPOINT"):
+        load_encoder(str(tmp_path))
+
+
+def test_a_model_is_not_replaced_unasked(run, dataset, model):
+    assert "--overwrite" in run("train", "fit", dataset, "-o", model, fails=True)
+
+
+def test_a_student_follows_its_teacher(run, model, sample, tmp_path):
+    run(
+        "train", "distill", model, "--text", sample, "-o", tmp_path / "s", "--width", 64, "--epochs", 25, "--rate", 0.01
+    )
+    teacher, student, exact = (
+        {(d.id, s.start, s.end, s.label) for d in wuku.load(*arguments).extract(read_entries(sample)) for s in d.spans}
+        for arguments in ([model], [tmp_path / "s"], [tmp_path / "s", "cpu"])
+    )
+    assert len(teacher & student) > 0.7 * len(teacher | student)
+    assert len(exact & student) > 0.95 * len(exact | student)
+
+
+def test_the_demo(real_encoder, repository, tmp_path):
+    printed = subprocess.check_output([sys.executable, repository / "examples/demo.py", tmp_path / "demo"], text=True)
+    assert len(list(read_entries(tmp_path / "demo/entries.jsonl"))) == 130
+    for fact in ("国家, 法国", "首飞时间, 1986年7月4日", "长度, 15.27米"):
+        assert f"(阵风战斗机, {fact})" in printed

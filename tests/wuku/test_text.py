@@ -1,0 +1,44 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wuku.text.folding import fold, key_of
+from wuku.text.phrases import phrase_set
+from wuku.text.segmentation import cuts_word
+from wuku.text.sentences import split_sentences
+
+awkward_text = st.text() | st.text("歼-20。！？\n\r ”）ＡⅡ㎞…\u200b𠀀😀級")
+
+
+@given(awkward_text)
+def test_folding_keeps_offsets(text):
+    assert len(fold(text)) == len(text)
+
+
+def test_spellings_of_a_name_share_a_key():
+    assert fold("ＡＮ／ＡＰＧ－７７雷達「戰鬥」") == "AN/APG-77雷达“战斗”"
+    assert {key_of(fold(name)) for name in ("殲-8Ⅱ", "“歼 8II”", "歼—８ii")} == {"歼8ii"}
+
+
+@given(awkward_text)
+def test_sentences_hold_all_but_white_space(text):
+    sentences = [text[start:end] for start, end in split_sentences(text)]
+    assert "".join("".join(sentences).split()) == "".join(text.split())
+    assert all(sentence and sentence == sentence.strip() and "\n" not in sentence for sentence in sentences)
+
+
+def test_a_closing_quotation_mark_stays_with_its_sentence():
+    text = "他说：“长7.62米。”然后呢？"
+    assert [text[start:end] for start, end in split_sentences(text)] == ["他说：“长7.62米。”", "然后呢？"]
+
+
+@given(st.lists(st.text("甲乙😀", min_size=1, max_size=3)), st.text("甲乙😀丁", max_size=8), st.data())
+def test_the_longest_phrase_wins(words, text, data):
+    phrases, at = phrase_set(words), data.draw(st.integers(0, len(text)))
+    assert phrases.starting_at(text, at) == max((w for w in words if text.startswith(w, at)), key=len, default="")
+    assert phrases.ending_at(text, at) == max((w for w in words if text[:at].endswith(w)), key=len, default="")
+    assert all(text[start:end] in words for start, end in phrases.spans(text))
+
+
+def test_a_match_inside_a_word_is_seen():
+    assert cuts_word("发展中国家的海军", 2, 4)
+    assert not cuts_word("这是中国研制的", 2, 4)

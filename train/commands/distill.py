@@ -1,0 +1,30 @@
+"""train distill"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from train.commands.output import check_model_output, overwrite_option
+from train.settings import DistillSettings
+from wuku.cli import PATH
+from wuku.settings import resolve_settings, setting_options
+
+
+@click.command()
+@click.argument("model", type=PATH, default="model")
+@click.option("--text", default="entries.jsonl", help="Unlabelled text: any file that `wuku extract` reads.")
+@click.option("-o", "--output", type=PATH, default="small-model", help="The model folder to write.")
+@overwrite_option
+@setting_options(DistillSettings)
+def distill(model: Path, text: str, output: Path, overwrite: bool, config: Path | None, **flags: Any) -> None:
+    """Make a small, fast model that learns from MODEL's reading of unlabelled text."""
+    from wuku.formats.inputs import read_input
+
+    settings = resolve_settings(DistillSettings, "distill", config, flags)
+    check_model_output(output, overwrite)
+
+    from train.distillation.distilling import distil
+
+    distil(model, (document.text for document in read_input(text)), settings, output)
+    click.echo(f"Saved {output}. Next: wuku extract {output} TEXT")

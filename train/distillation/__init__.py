@@ -1,0 +1,1 @@
+"""Teaching a small model to give the scores of a fitted one."""

@@ -1,0 +1,69 @@
+"""Training a student.
+
+It matches the teacher's emissions, softened by a temperature, and so gives the teacher's spans under the teacher's CRF.
+It also predicts the teacher's encoder states, which say something about every token, where most tags are just O.
+"""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, read_windows, teach
+from train.distillation.students import make_student
+from train.loop import Schedule, optimise, shuffled_batches
+from train.memory import reuse_freed_memory
+from train.saving import save_model
+from train.settings import DistillSettings
+from wuku.errors import WukuError
+from wuku.extraction.folder import ModelFolder
+from wuku.extraction.spans import SpanFinder
+from wuku.network.tagger import Tagger, choose_device, pad, precision
+
+_TEMPERATURE = 2.0
+_BATCH_TOKENS = 2048
+
+
+def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], settings: DistillSettings) -> None:
+    device = choose_device(settings.device)
+    state_reader = nn.Linear(settings.width, STATE_WIDTH).to(device)
+    variations = Variations(lessons, settings.swap, settings.seed)
+    lengths = [len(lesson.ids) + 2 for lesson in lessons]
+
+    def losses() -> Iterator[Tensor]:
+        for indexes in shuffled_batches(lengths, _BATCH_TOKENS, settings.seed):
+            batch = [variations.vary(lessons[index]) for index in indexes]
+            targets, mask = pad([lesson.targets for lesson in batch], device)
+            emissions, states = targets[mask].float().split([student.crf.num_tags, STATE_WIDTH], dim=-1)
+            with precision(device, True):
+                scores = student(*pad([finder.vocabulary.frame(lesson.ids) for lesson in batch], device))
+                predicted_states = state_reader(scores.states[mask]).float()
+            softened = (scores.emissions[mask] / _TEMPERATURE, (emissions / _TEMPERATURE).softmax(-1))
+            tagging = _TEMPERATURE**2 * nn.functional.cross_entropy(*softened)
+            yield tagging + settings.state_weight * nn.functional.mse_loss(predicted_states, states)
+
+    steps = math.ceil(min(settings.epochs * sum(lengths), settings.most_trained) / _BATCH_TOKENS)
+    learners = nn.ModuleDict({"encoder": student.to(device), "reader": state_reader})
+    optimise(learners, losses(), Schedule(steps, settings.rate, settings.rate))
+
+
+def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output: Path) -> None:
+    started = time.monotonic()
+    reuse_freed_memory()
+    torch.manual_seed(settings.seed)
+    folder, device = ModelFolder(model), choose_device(settings.device)
+    finder = folder.span_finder()
+    inputs = read_windows(texts, finder, settings.most_read)
+    if sum(map(len, inputs)) < _BATCH_TOKENS // 8:
+        raise WukuError("--text holds next to no text; a student needs some hundred thousand characters")
+    teacher = folder.tagger().to(device)
+    lessons = teach(teacher, finder, inputs, device)
+    student = make_student(teacher, settings)
+    del teacher
+    train_student(student, finder, lessons, settings)
+    record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
+    save_model(output, student, finder, folder.table, **record, seconds=round(time.monotonic() - started))
