@@ -129,7 +129,7 @@ def test_a_model_is_not_replaced_unasked(run, dataset, model):
 
 def test_a_student_follows_its_teacher(run, model, sample, tmp_path):
     run(
-        "train", "distill", model, "--text", sample, "-o", tmp_path / "s", "--width", 64, "--epochs", 25, "--rate", 0.01
+        "train", "distill", model, "--text", sample, "-o", tmp_path / "s", "--width", 64, "--epochs", 60, "--rate", 0.01
     )
     teacher, student, exact = (
         {(d.id, s.start, s.end, s.label) for d in wuku.load(*arguments).extract(read_entries(sample)) for s in d.spans}

@@ -37,3 +37,17 @@ def test_each_value_goes_to_its_equipment(table, title, marked):
         expected.append(title if mark[3] == "T" else mark[3] or None)
     SubjectFinder(table, ValueReader(table)).assign(title, fold(text), spans)
     assert [span.subject for span in spans] == expected
+
+
+def test_an_articles_body_gives_only_what_its_sentence_supports(table):
+    lead = (
+        "<F-14|实体|T>是<美国|国家|T>研制的双座战机，"
+        + "性能很好，" * 9
+        + "<1974年|服役时间|T>服役。\n"
+        + "闲话。" * 500
+    )
+    body = (
+        "\n<伊朗|国家|>空军也用它。<1976年|服役时间|>服役。<F-14|实体|T>原定于<2015年|退役时间|>退役。"
+        "<F-14|实体|T>在<2006年|退役时间|T>退役。\n翼展：<19.55米|宽度|T>\n格鲁曼（<Grumman|外文名|>）很有名。"
+    )
+    test_each_value_goes_to_its_equipment(table, "F-14战斗机", lead + body)

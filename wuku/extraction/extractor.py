@@ -50,12 +50,17 @@ class Extractor:
             for span in spans:
                 attribute = self.table.by_name[span.label]
                 span.value, span.unit = self._values.normalise(attribute, folded[span.start : span.end])
-            document.triples = [
-                Triple(span.subject, span.label, span.text)
-                for span in spans
-                if span.subject and self.table.by_name[span.label].type != "name"
-            ]
+            document.triples = self._triples(spans)
         return documents
+
+    def _triples(self, spans: list[Span]) -> list[Triple]:
+        """Each fact once, as it is first worded."""
+        triples: dict[tuple[str, str, str], Triple] = {}
+        for span in spans:
+            if span.subject and self.table.by_name[span.label].type != "name":
+                key = (span.subject, span.label, str(span.value or span.text))
+                triples.setdefault(key, Triple(span.subject, span.label, span.text))
+        return list(triples.values())
 
 
 def _document(text: Text, number: int) -> Document:

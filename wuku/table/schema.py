@@ -42,6 +42,7 @@ ROLES = (
     "copula",
     "object",
     "not a predicate",
+    "hedge",
     "no value",
 )
 
