@@ -3,13 +3,14 @@
 import re
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.parsers.markup import tidy
 from wuku.errors import InputError, WukuError
 from wuku.formats.files import read_lines
-from wuku.formats.sheets import Row, read_rows
+from wuku.formats.sheets import NoHeaderError, Row, read_rows
 
 STARTER_NAMES = Path(__file__).with_name("starter_names.txt")
 NAME_COLUMNS = ("名称", "name", "title", "标题", "词条", "装备名称", "武器名称", "names")
@@ -33,11 +34,8 @@ class Name:
 def read_named_rows(path: Path, columns: Sequence[str] = NAME_COLUMNS) -> list[tuple[int, str, Row]]:
     """Read (line, name, other cells) from a sheet that has any one of `columns`."""
     for column in columns:
-        try:
+        with suppress(NoHeaderError):
             return [(line, row.pop(column), row) for line, row in read_rows(path, [column])]
-        except InputError as error:
-            if "no header row" not in str(error):
-                raise
     raise InputError(path, None, f"needs a header row with one of the columns {', '.join(columns)}")
 
 

@@ -24,9 +24,13 @@ from wuku.network.batching import batches_by_length
 from wuku.network.tagger import Tagger, choose_device, pad, precision
 from wuku.records import Document
 
-_USUAL_EPOCHS = 2
-_MOST_EPOCHS = 20
-_LEAST_STEPS = 300
+_USUAL_EPOCHS, _MOST_EPOCHS = 2, 20
+_LEAST_STEPS, _AMPLE_STEPS = 300, 1500
+
+
+def _default_steps(per_epoch: int) -> int:
+    wanted = min(max(_USUAL_EPOCHS * per_epoch, _LEAST_STEPS), _AMPLE_STEPS)
+    return min(max(wanted, per_epoch), _MOST_EPOCHS * per_epoch)
 
 
 class Fit:
@@ -55,8 +59,7 @@ class Fit:
     def run(self) -> None:
         settings = self.settings
         per_epoch = len(batches_by_length(self._lengths, settings.batch_tokens))
-        epochs = settings.epochs or min(_MOST_EPOCHS, max(_USUAL_EPOCHS, _LEAST_STEPS / per_epoch))
-        steps = math.ceil(epochs * per_epoch)
+        steps = math.ceil(settings.epochs * per_epoch) or _default_steps(per_epoch)
         schedule = Schedule(steps, settings.encoder_rate, settings.head_rate, settings.evaluations, settings.patience)
         dev = self.dataset.dev
         optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)

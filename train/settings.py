@@ -20,7 +20,7 @@ class FitSettings:
     augment: bool = setting(True, "Also learn from the dataset's augment.tsv.")
     window: int = setting(160, "Tokens read at once.", least=16, most=510)
     join_sentences: bool = setting(True, "Read neighbouring sentences in one window.")
-    epochs: float = setting(0.0, "Passes over the data; 0 takes 2, or more for a small dataset.", least=0)
+    epochs: float = setting(0.0, "Passes over the data; 0 takes 2, more for a small dataset, 1 for a large.", least=0)
     batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
     encoder_rate: float = setting(6e-5, "Peak learning rate of the encoder; 0 freezes it.", least=0)
     head_rate: float = setting(2e-3, "Peak learning rate of the layers above it.", least=0)

@@ -107,3 +107,8 @@ def test_a_cell_is_never_a_formula(tmp_path):
     write_rows(tmp_path / "s.csv", ["key"], [["=1+1"]])
     assert "\n'=1+1" in (tmp_path / "s.csv").read_text("utf-8")
     assert read_rows(tmp_path / "s.csv", ["key"]) == [(2, {"key": "=1+1"})]
+
+
+def test_a_tsv_saved_by_a_spreadsheet(tmp_path):
+    (tmp_path / "a.tsv").write_text('""""\tO\t0\t0\r\n","\tO\t0\t0\r\n\t\t\t\r\n甲\tO\t0\t0\r\n', "utf-16", newline="")
+    assert [document.text for document in read_tsv(tmp_path / "a.tsv", LABELS)] == ['",', "甲"]

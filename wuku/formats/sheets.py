@@ -12,6 +12,10 @@ _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 Row = dict[str, str]
 
 
+class NoHeaderError(InputError):
+    """No row names the required columns."""
+
+
 def _excel_cells(path: Path) -> list[tuple[int, list[str]]]:
     from zipfile import BadZipFile
 
@@ -55,7 +59,7 @@ def read_rows(path: Path, required: Collection[str]) -> list[tuple[int, Row]]:
             header = [cell.strip().lower() for cell in cells]
             if set(required) <= set(header):
                 return [(line, _row(path, line, header, row)) for line, row in rows if any(map(str.strip, row))]
-    raise InputError(path, None, f"has no header row with the columns {', '.join(required)}")
+    raise NoHeaderError(path, None, f"has no header row with the columns {', '.join(required)}")
 
 
 def _row(path: Path, line: int, header: list[str], cells: list[str]) -> Row:

@@ -18,6 +18,7 @@ from wuku.formats.jsonl import read_objects
 from wuku.records import Document, Doubt, Span
 
 _ESCAPE = re.compile(r"U\+[0-9A-F]{4,6}")
+_QUOTED = re.compile(r'"(""|[^"])"')
 _TAG = re.compile(r"O|[BI]-\S+")
 _CERTAIN = "-"
 
@@ -105,7 +106,9 @@ def _row(path: Path, number: int, line: str) -> _Row:
     if len(cells) < 4:
         raise InputError(path, number, f"needs character, tag, head and tail, separated by tabs: {line[:40]!r}")
     character, tag = cells[0] or " ", cells[1].strip()
-    if len(character) > 1:
+    if quoted := _QUOTED.fullmatch(character):  # as a spreadsheet saves " and ,
+        character = quoted[1][0]
+    elif len(character) > 1:
         if not _ESCAPE.fullmatch(character) or int(character[2:], 16) > 0x10FFFF:
             raise InputError(path, number, f"{character[:20]!r} is more than one character")
         character = chr(int(character[2:], 16))
