@@ -5,20 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from annotate.marking import read_facts
+from annotate.recital import Reciter
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
 from wuku.text.folding import fold
-from wuku.text.phrases import Phrases
 from wuku.values.reader import ValueReader
 
-_RARE_SHARE = 0.005
+_RARE_SHARE = 0.008
 _LEAST_ENOUGH, _MOST_ENOUGH = 20, 500
 _MOST_COPIES = 3
 _MOST_VALUES = 500
 _MOST_ENTRIES = 5000
-_PAIRS_IN_A_SENTENCE = 6
-_RESPELT = 0.3
-_LINKS = ("", "", "", "：", "为", "约")
+_PAIRS_IN_A_SENTENCE = 5
 
 
 def swap_values(sentence: Document, values: dict[str, list[str]], generator: random.Random) -> Document:
@@ -46,7 +44,6 @@ class Augmenter:
         self._enough = min(max(_LEAST_ENOUGH, _RARE_SHARE * counts.total()), _MOST_ENOUGH)
         self._table = table
         self._values = ValueReader(table)
-        self._units = Phrases(table.units)
         self._generator = random.Random(seed)
 
     def sample(self, entries: list[Entry]) -> list[Entry]:
@@ -73,43 +70,22 @@ class Augmenter:
                 yield swap_values(sentence, values, self._generator)
 
     def recited(self, entries: Sequence[Entry]) -> Iterator[Document]:
-        """Infobox quantities read out as text (机长8.62米，翼展9.8米), until each attribute has enough spans.
+        """Infobox quantities read out as text, until each attribute has enough spans."""
+        counts, reciter = self._counts.copy(), Reciter(self._table, self._generator)
 
-        Quantities under keys that the table lacks are read out unlabelled, and so teach what not to take.
-        """
-        counts = self._counts.copy()
+        def is_wanted(pair: tuple[str, str]) -> bool:
+            row = self._table.attribute_for(pair[0])
+            return row is not None and row.type == "quantity" and counts[row.name] < self._enough
+
         for entry in entries:
-            pairs = [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(fold(value))]
-            rows = {key: self._table.attribute_for(key) for key, _ in pairs}
-            wanted = {
-                key for key, row in rows.items() if row and row.type == "quantity" and counts[row.name] < self._enough
-            }
-            if not wanted or len(pairs) < 2:
+            if not any(map(is_wanted, entry.infobox)):
                 continue
-            self._generator.shuffle(pairs)
-            pairs = sorted(pairs, key=lambda pair: pair[0] not in wanted)[:_PAIRS_IN_A_SENTENCE]
-            self._generator.shuffle(pairs)
-            document = Document(entry.id, None, "")
-            for key, value in pairs:
-                value = self._respell(value)
-                document.text += key + self._generator.choice(_LINKS)
-                if (row := rows[key]) and row.type == "quantity":
-                    document.spans.append(Span(len(document.text), len(document.text) + len(value), value, row.name))
-                    counts[row.name] += 1
-                document.text += value + "，"
-            document.text = document.text[:-1] + "。"
-            yield document
-
-    def _respell(self, value: str) -> str:
-        """Infoboxes keep to one spelling of a unit, and texts do not: 米 is also m and M."""
-        unit = self._units.ending_at(value, len(value))
-        if not unit or self._generator.random() > _RESPELT:
-            return value
-        spellings = [
-            other for other, same in self._table.units.items() if same == self._units[unit] and "#" not in other
-        ]
-        spelling = self._generator.choice(spellings)
-        return value.removesuffix(unit) + self._generator.choice((spelling, spelling.upper()))
+            pairs = [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(fold(value))]
+            if any(map(is_wanted, pairs)):
+                self._generator.shuffle(pairs)
+                sentence = reciter.recite(entry.id, sorted(pairs, key=is_wanted)[-_PAIRS_IN_A_SENTENCE:])
+                counts.update(span.label for span in sentence.spans)
+                yield sentence
 
     def _is_quantity(self, value: str) -> bool:
         return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]

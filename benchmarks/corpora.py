@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from wuku.records import Entry
 
-_TRANSLITERATING = "阿埃安奥巴贝比波布达德迪多菲弗格哈赫霍卡凯科克库拉莱兰雷里利卢鲁罗洛马曼梅米莫纳尼诺帕佩普萨塞森斯塔泰特托瓦威维沃西亚伊"
-_ASIDES = "据报道 据记载 据介绍 据了解 据统计 资料称 一般认为 另据报道 报道称 有记载称".split()
+_TRANSLITERATING = "阿埃奥巴贝波布迪菲弗格哈赫霍凯科库莱兰卢鲁罗洛曼梅莫纳尼诺帕佩普萨塞森塔泰托沃伊"
+_ASIDES = ["据报道", "据记载", "据介绍", "据了解", "据统计", "资料称", "一般认为", "另据报道", "报道称", "有记载称"]
 
 
 def varied_copies(entries: Sequence[Entry], copies: int) -> Iterator[Entry]:

@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from train.export import export
 from wuku.extraction.folder import EXPORT, VOCABULARY, WEIGHTS
@@ -18,9 +18,8 @@ from wuku.table import Table
 def save_model(path: Path, tagger: Tagger, finder: SpanFinder, table: Table, **record: Any) -> None:
     """`record` holds what is kept for people to read, such as settings and scores."""
     with write_folder(path) as folder:
-        save_file(
-            {name: weight.detach().cpu().clone() for name, weight in tagger.state_dict().items()}, folder / WEIGHTS
-        )
+        weights = {name: weight.detach().cpu().clone() for name, weight in tagger.state_dict().items()}
+        (folder / WEIGHTS).write_bytes(save(weights))  # save_file would make it unreadable to other users
         finder.vocabulary.tokenizer.save(str(folder / VOCABULARY), pretty=False)
         _export_if_possible(tagger, folder / EXPORT, stale=path / EXPORT)
         write_manifest(

@@ -8,7 +8,7 @@ from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
 from wuku.formats.jsonl import to_document
 from wuku.matching.subjects import SubjectFinder
-from wuku.records import Document, Entry, Triple
+from wuku.records import Document, Entry, Span, Triple
 from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
