@@ -26,13 +26,12 @@ class CountryRule:
         text = marking.text
         own = {country: fact for fact in marking.facts_of("country") for country in fact.items}
         found = [span for span in self._countries.spans(text) if self._is_country(marking, *span)]
-        ends = dict(found)
+        list_ends: dict[int, int] = {}  # what follows a list speaks of all in it
+        for start, end in reversed(found):
+            list_ends[start] = list_ends.get(end + 1, end) if _AND.match(text, end) else end
         for start, end in found:
-            last = end
-            while _AND.match(text, last) and last + 1 in ends:  # what follows a list speaks of all in it
-                last = ends[last + 1]
             fact = own.get(self._countries[text[start:end]])
-            verdict, reason = self._judge(marking, start, last, bool(fact), bool(own))
+            verdict, reason = self._judge(marking, start, list_ends[start], bool(fact), bool(own))
             if verdict:
                 marking.label(start, end, self._attribute, f"{fact}, {reason}" if fact else reason)
             elif verdict is None:

@@ -23,6 +23,7 @@ _OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
 _BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
 _WORD = re.compile("[a-zа-я]{2}|[A-Z]{3} [A-Z]{3}")
 _HAN = re.compile(f"[{HAN}]")
+_LONGEST_IN_CHINESE = 12
 
 
 class Gloss(NamedTuple):
@@ -39,6 +40,7 @@ class GlossRule:
         self._cues = cues_for(table, table.of_type("alias", "foreign"), "before")
         named = table.of_type("name")
         self._generic = phrase_set(table.words_for("noun", *named), table.words_for("modifier", *named))
+        self._markers = phrase_set(table.words_for("marker"))
         self._stops = phrase_set(word for word in table.words_for("stop") if len(word) == 1)
 
     def introduced(self, marking: Marking) -> Iterator[Gloss]:
@@ -67,36 +69,24 @@ class GlossRule:
 
     def _item(self, text: str, position: int, attribute: Attribute) -> tuple[int, int, int] | None:
         """The start and end of one name, and where reading goes on."""
-        quoted = _QUOTED.match(text, position)
-        if quoted and not _HAN.match(text, quoted.end()):
-            return *quoted.span(1), quoted.end()
         item = (_FOREIGN if attribute.type == "foreign" else _ITEM).match(text, position)
-        if quoted and not (
-            item and item.end() - quoted.end() in range(1, 3) or item and text[quoted.end()] in "级号式型"
-        ):
-            return *quoted.span(1), quoted.end()
-        if (
-            item
-            and len(_HAN.findall(item[0])) <= 12
-            and not self._is_common(item[0])
-            and item[0].count("“") == item[0].count("”")
-        ):
-            return *item.span(), item.end()
-        return None
+        if quoted := _QUOTED.match(text, position):
+            tail = text[quoted.end() : item.end()] if item else ""
+            goes_on = _HAN.match(tail) and (len(tail) <= 2 or self._markers.starting_at(tail, 0))  # “侧卫”级
+            if not goes_on:
+                return *quoted.span(1), quoted.end()
+        return (*item.span(), item.end()) if item and self._can_be_name(item[0]) else None
 
-    def _is_common(self, item: str) -> bool:
-        """按舷号次序 and 又称无人飞行器 give no name."""
-        end = len(item)
-        while generic := self._generic.ending_at(item, end):
-            end -= len(generic)
-        if not end:
-            return True
+    def _can_be_name(self, item: str) -> bool:
+        """Not a long phrase, a bare kind (又称无人飞行器), or Chinese with an adverb or preposition in it."""
+        if len(_HAN.findall(item)) > _LONGEST_IN_CHINESE or item.count("“") != item.count("”"):
+            return False
+        if not self._generic.run_ending_at(item, len(item)):
+            return False
         words = cut(item)
-        return (
-            len(words) > 1
-            and all(map(_HAN.match, words))
-            and any(word_class(word) in ("d", "p", "c") for word in words if len(word) > 1 or word == "为")
-        )
+        is_phrase = len(words) > 1 and all(map(_HAN.match, words))
+        telling = (word for word in words if len(word) > 1 or word == "为")
+        return not (is_phrase and any(word_class(word) in ("d", "p", "c") for word in telling))
 
     def apply_to_brackets(self, marking: Marking) -> None:
         """A bracket of Latin text after a name holds its foreign name, or else an abbreviation or number."""

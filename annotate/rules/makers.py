@@ -46,8 +46,7 @@ class HeadedRule:
     def _short_names(self, lexicon: Lexicon, stems: StemFinder, countries: Phrases[str]) -> Iterator[str]:
         for name in lexicon.organisations:
             name = _without_country(name, countries)
-            while noun := self._finder.nouns.ending_at(name, len(name)):
-                name = name[: -len(noun)]
+            name = name[: self._finder.nouns.run_ending_at(name, len(name))]
             if len(name) > 1 and not stems.is_stop(name) and looks_proper(name) and word_class(name) != "ns":
                 yield name
 

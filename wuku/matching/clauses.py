@@ -8,13 +8,11 @@ from wuku.text.phrases import phrase_set
 
 HELD = "\0"  # so that the commas and words inside a span are not read
 _UNREAD = re.compile(r'\([^()]*\)|[\0“”" ]')
-_LISTED = re.compile(r"\n([^\n,。:\0]{1,8}): ?$")
 _GLOSS_LINK = re.compile(r"[(,;/、]?[^()。\n]{0,2}:?")
 _BRACKET = re.compile(r"[()。\n]")
 _BRACKET_REACH = 200
 _QUALIFIER_REACH = 10
-_LEAD_REACH = 80
-_CUE_REACH = 12
+LEAD_REACH = 80
 _ADVERB = 4  # characters that may stand before a subject, such as 其中 or 第一架
 
 
@@ -40,22 +38,20 @@ class ClauseReader:
         self._copulas = phrase_set(table.words_for("copula"))
         self._objects = phrase_set(table.words_for("object"), table.words_for("copula"))
         self._not_predicates = phrase_set(table.words_for("not a predicate"))
-        self._hedges = phrase_set(table.words_for("hedge"))
-        self._fillers = phrase_set(table.words_for("filler"), ": ")
-        self._cues = {row.name: (phrase_set(row.before, row.keys), phrase_set(row.after)) for row in table.attributes}
+        self._cues = {row.name: phrase_set(row.before, row.keys) for row in table.of_type("alias", "foreign")}
 
     def _type(self, span: Span) -> str:
         return self._rows[span.label].type
 
     def opens_with_pronoun(self, text: str, start: int) -> bool:
-        return bool(self._pronouns.starting_at(text[start : start + _CUE_REACH].lstrip(), 0))
+        return bool(self._pronouns.starting_at(text[start : start + _QUALIFIER_REACH].lstrip(), 0))
 
     def subject_name(self, text: str, start: int, end: int, spans: list[Span]) -> Span | None:
         name = next((span for span in spans if self._type(span) == "name"), None)
-        if name is None or name.start - start > _LEAD_REACH:
+        if name is None or name.start - start > LEAD_REACH:
             return None
         lead = words_of(text[start : name.start])
-        predicate = words_of(text[name.end : min(end, name.end + _LEAD_REACH)])
+        predicate = words_of(text[name.end : min(end, name.end + LEAD_REACH)])
         if lead.endswith("的"):  # in 美国研制的F-16, only what comes before 美国 counts
             lead = words_of(text[start : spans[0].start]).removesuffix("的").removesuffix("由")
         if len(lead) > _ADVERB or "(" in lead or any(map(str.isdigit, lead)):
@@ -74,7 +70,7 @@ class ClauseReader:
             if opening is not None and span.start < opening:
                 return span if not words_of(text[span.end : opening]) else None
             gap = words_of(text[span.end : gloss.start])
-            for cue in self._cues[gloss.label][0].find(gap):
+            for cue in self._cues[gloss.label].find(gap):
                 gap = gap.replace(cue, "")
             if _GLOSS_LINK.fullmatch(gap):
                 return span
@@ -92,42 +88,7 @@ class ClauseReader:
             return None
         if "的" not in gap[-4:] and (self._type(span) == "date" or len(gap) > _ADVERB):
             return None
-        lead = self._objects.find(text[max(clause_start, span.start - _LEAD_REACH) : span.start])
+        lead = self._objects.find(text[max(clause_start, span.start - LEAD_REACH) : span.start])
         if lead and lead[-1] in self._copulas and text[head.end : head.end + 1] != "的":  # X是美国研制的Y级 is of X
             return None
         return head
-
-    def is_listed_value(self, text: str, span: Span) -> bool:
-        """Whether a quantity follows its key on a line of its own, as in 全长：1219毫米."""
-        listed = _LISTED.search(text, max(0, span.start - _CUE_REACH), span.start)
-        return bool(listed and self._type(span) == "quantity" and listed[1] in self._cues[span.label][0])
-
-    def is_asserted(self, text: str, clause_start: int, span: Span) -> bool:
-        """Whether one of its attribute's cues stands by a value, and nothing makes it a plan or denies it."""
-        lead = text[max(clause_start, span.start - _LEAD_REACH) : span.start]
-        rest = re.split("[,;。\n]", words_of(text[span.end : span.end + _LEAD_REACH]))[0][:_CUE_REACH]
-        if self._hedges.find(lead) or self._hedges.find(rest):
-            return False
-        before, after = self._cues[span.label]
-        cue_after = next((start for start, _ in after.spans(rest)), _CUE_REACH)
-        match self._type(span):
-            case "quantity":
-                while (filler := self._fillers.ending_at(lead, len(lead))) and not before.ending_at(lead, len(lead)):
-                    lead = lead[: -len(filler)]
-                cue = before.ending_at(lead, len(lead))
-                return len(cue) > 1 or bool(cue and len(words_of(lead)) <= 2)  # 长 alone may be of the barrel
-            case "country":  # a country's forces use many things that are not its own
-                return cue_after == 0 or text[span.end : span.end + 1] == HELD
-            case "kind":
-                return bool(self._copulas.starting_at(words_of(lead), 0)) and not self._objects.find(
-                    words_of(lead)[1:].replace("的", "").replace("由", "")
-                )
-            case "date":
-                return cue_after <= _ADVERB or bool(before.ending_at(lead, len(lead)))
-        is_introduced = bool(before.find(words_of(lead)[-_ADVERB:]))
-        return (
-            not (before.meanings or after.meanings)
-            or cue_after <= 1
-            or is_introduced
-            and (cue_after < _CUE_REACH or self._type(span) != "organisation")
-        )

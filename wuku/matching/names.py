@@ -101,8 +101,5 @@ class NameFinder:
 
     def opening_name(self, text: str, end: int) -> int | None:
         """The start of a name that is known only by the gloss after it: 西布玛斯（SIBMAS）是…"""
-        start = end
-        while generic := self._grower.generic.ending_at(text, start):
-            start -= len(generic)
-        start = self._stems.start_of(text, 0, start, self._grower.nouns)
+        start = self._stems.start_of(text, 0, self._grower.generic.run_ending_at(text, end), self._grower.nouns)
         return start if start < end - 1 and text[start - 1 : start] in ("", "\n", "。", "“") else None

@@ -135,8 +135,6 @@ class Signer:
     def _stem(self, words: str) -> tuple[str, str]:
         if marker := self._naming_marker.search(words, 2):
             return words[: marker.start()], marker[0]
-        end = len(words)
-        while generic := self._generic.ending_at(words, end):
-            end -= len(generic)
+        end = self._generic.run_ending_at(words, len(words))
         ending = self._markers.ending_at(words, end)
         return words[: end - len(ending)], ending

@@ -11,8 +11,8 @@ attribute does: later ones tend to be of variants, copies and buyers.
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
 
+from wuku.matching.assertions import AssertionReader
 from wuku.matching.cast import Cast
 from wuku.matching.clauses import HELD, ClauseReader, bracket_around, words_of
 from wuku.matching.signatures import Signer
@@ -26,90 +26,91 @@ _NEIGHBOURS = 12  # spans that may stand between a value and its name
 _LEAST_CONFIDENCE_IN_BODY = 0.7
 
 
-class _Topics(NamedTuple):
-    """Whom the text is about, by how recently that was said."""
-
-    paragraph: str | None
-    sentence: str | None = None
-    clause: str | None = None
-
-
 class SubjectFinder:
     def __init__(self, table: Table, values: ValueReader) -> None:
-        self._types = {attribute.name: attribute.type for attribute in table.attributes}
-        self._signer = Signer(table, values)
-        self._reader = ClauseReader(table)
+        self.types = {attribute.name: attribute.type for attribute in table.attributes}
+        self.signer = Signer(table, values)
+        self.clauses = ClauseReader(table)
+        self.assertions = AssertionReader(table)
 
     def assign(self, title: str | None, folded: str, spans: list[Span]) -> None:
         """Set `subject` on each of a text's spans, which must be in order."""
-        text, body = _hold(folded, spans), _body_start(folded)
-        cast = self._cast(title, text, spans)
-        spans = [span for span in spans if span.start < body or (span.confidence or 1) >= _LEAST_CONFIDENCE_IN_BODY]
-        starts = [span.start for span in spans]
-        topics = _Topics(title)
-        stated: set[tuple[str | None, str]] = set()
-        for clause in _CLAUSE.finditer(text) if spans else ():
+        if spans:
+            _Reading(self, title, folded, spans).read()
+
+
+class _Reading:
+    """One pass over a text. It keeps whom the paragraph, the sentence and the clause are about."""
+
+    def __init__(self, finder: SubjectFinder, title: str | None, folded: str, spans: list[Span]) -> None:
+        self._types, self._clauses, self._assertions = finder.types, finder.clauses, finder.assertions
+        self._title, self._text, self._body = title, _hold(folded, spans), _body_start(folded)
+        self._spans = [s for s in spans if s.start < self._body or (s.confidence or 1) >= _LEAST_CONFIDENCE_IN_BODY]
+        self._cast = Cast(finder.signer, title)
+        names = [span for span in spans if self._types[span.label] == "name"]
+        if names and not words_of(self._text[: names[0].start].replace("的", "")):
+            self._cast.adopt_opening_name([name.text for name in names])
+        self._of_paragraph = title
+        self._of_sentence: str | None = None
+        self._of_clause: str | None = None
+        self._stated: set[tuple[str | None, str]] = set()
+
+    def read(self) -> None:
+        spans, starts = self._spans, [span.start for span in self._spans]
+        for clause in _CLAUSE.finditer(self._text):
             start, end = clause.span()
             first, last = bisect_left(starts, start), bisect_left(starts, end)
             for span in spans[first:last]:
                 if self._types[span.label] == "name":
-                    span.subject = cast.identify(span.text)
-            topics = self._advance(topics, title, text, start, end, spans[first:last])
+                    span.subject = self._cast.identify(span.text)
+            self._enter_clause(start, end, spans[first:last])
             for index, span in enumerate(spans[first:last], first):
-                topic = (topics.sentence or topics.paragraph) if span.start < body else None
                 if self._types[span.label] in ("alias", "foreign"):
-                    span.subject = self._gloss_subject(text, spans[max(0, index - _NEIGHBOURS) : index], span, topic)
-                    cast.also_call(span.subject, span.text)
+                    span.subject = self._gloss_subject(spans[max(0, index - _NEIGHBOURS) : index], span)
+                    self._cast.also_call(span.subject, span.text)
                 elif self._types[span.label] != "name":
-                    head = self._reader.qualified_name(
-                        text, start, span, spans[index + 1 : min(last, index + _NEIGHBOURS)]
-                    )
-                    owner = (head.subject or head.text) if head else None
-                    span.subject = (
-                        owner or topic
-                        if span.start < body
-                        else self._body_subject(text, start, span, owner, topics, stated)
-                    )
-                    stated.add((span.subject, span.label))
+                    span.subject = self._value_subject(start, span, spans[index + 1 : min(last, index + _NEIGHBOURS)])
+                    self._stated.add((span.subject, span.label))
 
-    def _cast(self, title: str | None, text: str, spans: list[Span]) -> Cast:
-        cast = Cast(self._signer, title)
-        names = [span for span in spans if self._types[span.label] == "name"]
-        if names and not words_of(text[: names[0].start].replace("的", "")):
-            cast.adopt_opening_name([name.text for name in names])
-        return cast
-
-    def _advance(
-        self, topics: _Topics, title: str | None, text: str, start: int, end: int, spans: list[Span]
-    ) -> _Topics:
-        opener = text[start - 1 : start]
+    def _enter_clause(self, start: int, end: int, spans: list[Span]) -> None:
+        opener, is_summary = self._text[start - 1 : start], len(self._text) <= _LONGEST_SUMMARY
         opens_sentence = opener in "。!?\n"
-        paragraph = title if title and opener == "\n" else topics.paragraph
-        if name := self._reader.subject_name(text, start, end, spans):
-            return _Topics(name.subject if opens_sentence or not title else paragraph, name.subject, name.subject)
-        if self._reader.opens_with_pronoun(text, start):
-            in_this_sentence = None if opens_sentence else topics.sentence
-            meant = title if title and len(text) <= _LONGEST_SUMMARY else in_this_sentence or paragraph
-            return _Topics(meant, meant, meant)
-        return _Topics(paragraph, None if opens_sentence else topics.sentence)
+        if self._title and opener == "\n":
+            self._of_paragraph = self._title
+        if opens_sentence:
+            self._of_sentence = None
+        self._of_clause = None
+        if name := self._clauses.subject_name(self._text, start, end, spans):
+            self._of_sentence = self._of_clause = name.subject
+            # A summary soon returns to its title, unless a paragraph opens with something else.
+            lasts = opener in "\n" or not is_summary or name.subject == self._title
+            if not self._title or (opens_sentence and lasts):
+                self._of_paragraph = name.subject
+        elif self._clauses.opens_with_pronoun(self._text, start):
+            meant = self._title if self._title and is_summary else self._of_sentence or self._of_paragraph
+            self._of_paragraph = self._of_sentence = self._of_clause = meant
 
-    def _gloss_subject(self, text: str, earlier: list[Span], gloss: Span, otherwise: str | None) -> str | None:
+    def _gloss_subject(self, earlier: list[Span], gloss: Span) -> str | None:
         if len(gloss.text) < 2:  # the r of MP41(r) is a part of the name
             return None
-        if name := self._reader.glossed_span(text, earlier, gloss):
+        if name := self._clauses.glossed_span(self._text, earlier, gloss):
             return name.text if self._types[name.label] == "part" else name.subject
-        opening = bracket_around(text, gloss.start)
-        return otherwise if opening is None else None  # the bracket is of a maker, a person or a term
-
-    def _body_subject(
-        self, text: str, start: int, span: Span, owner: str | None, topics: _Topics, stated: set[tuple[str | None, str]]
-    ) -> str | None:
-        if not self._reader.is_asserted(text, start, span):
+        # Any other bracket is of a maker, a person or a term.
+        if gloss.start >= self._body or bracket_around(self._text, gloss.start) is not None:
             return None
-        if self._reader.is_listed_value(text, span):
-            return topics.paragraph
-        subject = owner or (topics.sentence if self._types[span.label] in ("quantity", "date") else topics.clause)
-        return None if (subject, span.label) in stated else subject
+        return self._of_sentence or self._of_paragraph
+
+    def _value_subject(self, clause_start: int, span: Span, following: list[Span]) -> str | None:
+        head = self._clauses.qualified_name(self._text, clause_start, span, following)
+        owner = (head.subject or head.text) if head else None
+        if span.start < self._body:
+            return owner or self._of_sentence or self._of_paragraph
+        if not self._assertions.is_asserted(self._text, clause_start, span):
+            return None
+        if self._assertions.is_listed(self._text, span):
+            return self._of_paragraph
+        subject = owner or (self._of_sentence if self._types[span.label] in ("quantity", "date") else self._of_clause)
+        return None if (subject, span.label) in self._stated else subject
 
 
 def _body_start(text: str) -> int:

@@ -43,6 +43,12 @@ class Phrases(Generic[T]):
                 return phrase
         return ""
 
+    def run_ending_at(self, text: str, end: int) -> int:
+        """The start of the unbroken run of phrases that ends at `end`."""
+        while phrase := self.ending_at(text, end):
+            end -= len(phrase)
+        return end
+
     @cached_property
     def _matcher(self) -> AhoCorasick:
         return AhoCorasick(list(self.meanings), matchkind=MatchKind.LeftmostLongest)
