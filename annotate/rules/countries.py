@@ -18,6 +18,7 @@ class CountryRule:
         self._attribute = attribute
         self._countries = values.countries
         self._suffixes = phrase_set(table.words_for("short country"))
+        self._markers = phrase_set(table.words_for("naming marker"))
         self._owners = phrase_set(table.words_for("owner"))
         self._before = cues_for(table, [attribute], "before")
         self._after = cues_for(table, [attribute], "after")
@@ -42,6 +43,8 @@ class CountryRule:
     def _is_country(self, marking: Marking, start: int, end: int) -> bool:
         text = marking.text
         if not marking.is_free(start, end):
+            return False
+        if self._markers.starting_at(text, end):  # 美国号 is a ship
             return False
         if end - start > 1:
             return end - start > 2 or not word_across(text, start)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from annotate.cues import Cue, LearnedCue, clause_end, cues_for
 from annotate.marking import Fact, Marking
 from wuku.table import Table
+from wuku.text.phrases import Phrases, phrase_set
 from wuku.values.dates import Period
 
 FoundDate = tuple[int, int, Period | None]
@@ -24,7 +25,8 @@ def confirming_facts(marking: Marking, period: Period | None, precision: int = 0
 class DateRule:
     def __init__(self, table: Table, learned: Sequence[LearnedCue]) -> None:
         attributes = table.of_type("date")
-        self._before = cues_for(table, attributes, "before")
+        self._before = Phrases({word: Cue(word, row) for row in attributes for word in row.before})
+        self._exceptions = {row: phrase_set(table.words_for("not before", row)) for row in attributes}
         self._after = cues_for(table, attributes, "after", learned)
         self._not_cues = set(table.words_for("not a cue"))
 
@@ -35,6 +37,8 @@ class DateRule:
             cue, is_near = self._cue(marking, start, end, limit)
             agreeing = confirming_facts(marking, period)
             exact = confirming_facts(marking, period, precision=2)
+            if cue and cue.attribute and self._exceptions[cue.attribute].ending_at(marking.text, start):
+                cue = cue._replace(attribute=None)  # 到1995年共生产… dates a count, not the start of production
             if cue and cue.attribute:
                 confirmed = next((fact for fact in agreeing if fact.attribute is cue.attribute), None)
                 if confirmed or is_near:

@@ -72,7 +72,8 @@ class GlossRule:
         item = (_FOREIGN if attribute.type == "foreign" else _ITEM).match(text, position)
         if quoted := _QUOTED.match(text, position):
             tail = text[quoted.end() : item.end()] if item else ""
-            goes_on = _HAN.match(tail) and (len(tail) <= 2 or self._markers.starting_at(tail, 0))  # “侧卫”级
+            is_generic = self._markers.starting_at(tail, 0) or not self._generic.run_ending_at(tail, len(tail))
+            goes_on = _HAN.match(tail) and (len(tail) <= 2 or is_generic)  # “侧卫”级, “侧卫”战斗机
             if not goes_on:
                 return *quoted.span(1), quoted.end()
         return (*item.span(), item.end()) if item and self._can_be_name(item[0]) else None

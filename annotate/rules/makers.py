@@ -10,7 +10,7 @@ from wuku.matching.lexicon import Lexicon
 from wuku.matching.signatures import HAN, LETTERS
 from wuku.matching.stems import StemFinder, looks_proper
 from wuku.table import Attribute, Table
-from wuku.text.phrases import Phrases, phrase_set
+from wuku.text.phrases import Phrases, occurrences, phrase_set
 from wuku.text.segmentation import cut, cuts_word, word_class
 
 _DOTTED_NAME = re.compile(rf"(?:[{HAN}]{{1,8}}|[{LETTERS}])(?:[·.](?:[{HAN}]{{1,12}}|[{LETTERS}]))+")
@@ -104,9 +104,8 @@ class PersonRule:
         text = marking.text
         for fact in marking.facts_of("person"):
             for item in fact.items:
-                for match in re.finditer(re.escape(item), text):
-                    if marking.is_free(*match.span()):
-                        marking.label(*match.span(), self._attribute, fact)
+                for start, end in () if self._after.find(item) else occurrences(text, item):  # 由某人发明 is no name
+                    self._add(marking, start, end, str(fact))
         for first, start in self._before.spans(text):
             start += text[start : start + 1] in ("是", "为", ":")
             self._add(marking, start, self._end_of_name(text, start), f"cue {text[first:start]}")

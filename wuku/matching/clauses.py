@@ -10,6 +10,7 @@ HELD = "\0"  # so that the commas and words inside a span are not read
 _UNREAD = re.compile(r'\([^()]*\)|[\0“”" ]')
 _GLOSS_LINK = re.compile(r"[(,;/、]?[^()。\n]{0,2}:?")
 _BRACKET = re.compile(r"[()。\n]")
+_DERIVED = re.compile("的(?![第首0-9一二三四五六七八九十]|最后)")
 _BRACKET_REACH = 200
 _QUALIFIER_REACH = 10
 LEAD_REACH = 80
@@ -89,6 +90,7 @@ class ClauseReader:
         if "的" not in gap[-4:] and (self._type(span) == "date" or len(gap) > _ADVERB):
             return None
         lead = self._objects.find(text[max(clause_start, span.start - LEAD_REACH) : span.start])
-        if lead and lead[-1] in self._copulas and text[head.end : head.end + 1] != "的":  # X是美国研制的Y级 is of X
+        # X是美国的Y级 and X是美国Y级的2号舰 speak of X, but X是美国Y的改进型 of Y.
+        if lead and lead[-1] in self._copulas and not _DERIVED.match(text, head.end):
             return None
         return head

@@ -115,7 +115,8 @@ class SeedFinder:
             return
         own_prefixes = (prefix for prefix in (*own.prefixes, *own.stems) if text.endswith(prefix, 0, joint))
         own_prefix = max(filter(self._can_name, own_prefixes), key=len, default="")
-        prefix = own_prefix or self._prefixes.ending_at(text, joint)
+        listed = self._prefixes.ending_at(text, joint)
+        prefix = listed if listed in self._listed_prefixes and len(listed) > len(own_prefix) else own_prefix or listed
         if prefix and (hyphenated or not word_across(text, joint - len(prefix))):
             is_sure = hyphenated or own_prefix or prefix in self._listed_prefixes
             yield Seed(
@@ -183,6 +184,8 @@ class SeedFinder:
                 yield Seed(end - len(known), end, "known name", Needs.MARKER)
             elif len(stem) > 1:
                 yield Seed(start, end, "name and marker", Needs.MARKER)
+            elif country := self._stems.countries.ending_at(text, end):
+                yield Seed(end - len(country), end, "name and marker", Needs.MARKER)
         elif known and is_proper(known) and looks_proper(known):
             yield Seed(end - len(known), end, "known name", Needs.NOUN, Needs.MARKER)
         elif looks_proper(stem) or known:

@@ -16,9 +16,10 @@ QUOTED = r'[“"][^“”",。;、\n]{1,24}(?:\([^()“”\n]{1,50}\))?[”"“]
 
 _SENSE = re.compile(r"\[[^\[\]]*\]$")
 _ATOM = re.compile(rf"(?P<han>[{HAN}]+(?:[·-][{HAN}]+)*)(?P<number>[”\"]?[- ]?(?=[0-9]))?|(?P<code>{CODE})")
-_SPACED_CODE = re.compile(rf"\b([{LETTERS}]{{1,4}}) (?=[0-9])")
+_SPACED_CODE = re.compile(rf"\b([{LETTERS}]{{1,4}}) (?=[0-9])|(?<=[0-9]) (?=[A-Z]{{1,2}}(?![{LETTERS}0-9]))")
 _NUMERALS = str.maketrans("一二三四五六七八九", "123456789")
-_NUMBERED = re.compile("(.*?)([一二三四五六七八九]+)")
+_NUMBERED = re.compile("(.*?)([一二三四五六七八九十]+)")
+_FAMILY = re.compile("(.*[0-9])([A-Z](?:[-/][A-Z])+|[A-Z][a-z]{3,})")  # X-45A/C, or a code run into a nickname
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -54,6 +55,11 @@ class Signature:
         """The signature of something that goes by both names."""
         stems = {stem: marker if other.stems.get(stem, marker) == marker else "" for stem, marker in self.stems.items()}
         return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, stems=other.stems | stems)
+
+
+def _digits(numeral: str) -> str:
+    tens, ten, ones = numeral.translate(_NUMERALS).partition("十")
+    return (tens or "1") + (ones or "0") if ten else tens
 
 
 def _by_number(short: Signature, long: Signature) -> bool:
@@ -97,9 +103,14 @@ class Signer:
         return signature
 
     def _add_code(self, signature: Signature, prefix: str, code: str) -> None:
+        if family := _FAMILY.fullmatch(code):
+            members = family[2].split("/") if "/" in family[2] else []
+            signature.codes.update(prefix + key_of(family[1] + member) for member in ("", *members))
         for part in key_of(code).split("/"):
             if _DIGITS.search(part):
                 signature.codes.add(prefix + part)
+                if len(prefix) > 2 and not part.isdigit():  # a maker's name rather than a prefix
+                    signature.codes.add(part)
             elif len(part) > 2:
                 signature.stems.setdefault(part, "")
 
@@ -113,11 +124,13 @@ class Signer:
         if atom.start() and not quoted:
             words = words.removeprefix(self._markers.starting_at(words, 0))
         stem, marker = (words, "") if quoted or after[:1] == "-" else self._stem(words)
-        if quoted:
+        if quoted and (inner := self._naming_marker.search(words, max(2, len(words) - 1))):  # “纽约号”
+            stem, marker = words[: inner.start()], inner[0]
+        elif quoted:
             marker = self._markers.starting_at(after, 1)
         numbered = _NUMBERED.fullmatch(stem)
         if numbered and marker:  # 长征三号 is 长征3号
-            signature.codes.add(numbered[1] + numbered[2].translate(_NUMERALS))
+            signature.codes.add(numbered[1] + _digits(numbered[2]))
             signature.prefixes.add(numbered[1])
         elif atom["number"] is not None and stem == words and stem:
             signature.prefixes.add(stem)
@@ -128,6 +141,8 @@ class Signer:
                 signature.brands.add(stem)
             else:
                 signature.stems.setdefault(stem, marker)
+                if marker and "·" in stem:  # 亚伯拉罕·林肯号 is also 林肯号
+                    signature.stems.setdefault(stem.rpartition("·")[2], marker)
                 if quoted or signature.codes and stem == words and after[:1] != ")":
                     signature.nicknames.add(stem)
         return ""

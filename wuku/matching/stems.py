@@ -18,9 +18,9 @@ class StemFinder:
     """Walks left from a marker or a noun, word by word, until a word that cannot be part of a name."""
 
     def __init__(self, table: Table, countries: Phrases[str]) -> None:
-        self._countries = phrase_set(name for name in countries.meanings if len(name) > 1)
+        self.countries = phrase_set(name for name in countries.meanings if len(name) > 1)
         units = (unit for unit in table.units if len(unit) > 1)
-        self._stops = phrase_set(table.words_for("stop"), self._countries.meanings, units)
+        self._stops = phrase_set(table.words_for("stop"), self.countries.meanings, units)
 
     def is_stop(self, word: str) -> bool:
         return word in self._stops
@@ -32,7 +32,7 @@ class StemFinder:
         """
         run = _REVERSED_RUN.match(text[max(floor, end - _LONGEST) : end][::-1])
         words = run[0][::-1].rpartition("的")[2] if run else ""  # no name holds 的, and less to cut is faster
-        for _, past in self._countries.spans(words)[-1:]:  # jieba's dictionary joins some to the next word
+        for _, past in self.countries.spans(words)[-1:]:  # jieba's dictionary joins some to the next word
             words = words[past:] or words
         start = end
         for word in reversed(cut(words)):
