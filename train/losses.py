@@ -1,11 +1,12 @@
 """The loss: alpha * head + beta * tail + gamma * CRF, each a mean over tokens.
 
-The CRF term is the negative log-probability of all allowed paths. With y the labelled one, pytorch-crf gives it as
+The CRF term is the negative log-probability of the labelled path y. The partial one is that of all the paths that the
+doubts allow, which pytorch-crf gives as
 
     log Z(all) - log Z(allowed) = crf(e + forbidden, y) - crf(e, y)
 
-which is the usual negative log-likelihood when y is the only one. Each span that a path opens in a doubtful stretch
-lowers its weight by a set cost; with none, nothing speaks against labelling every doubt.
+Each span that a path opens in a doubtful stretch lowers its weight by a set cost; with none, nothing speaks against
+labelling every doubt.
 """
 
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ from wuku.network.tagger import Scores, pad
 _FORBIDDEN = -50.0  # as good as impossible; far lower, exp underflows and takes twice as long
 
 
-def crf_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor, doubt_cost: float) -> Tensor:
+def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor, doubt_cost: float) -> Tensor:
     """Summed over the batch."""
     numbers = torch.arange(emissions.size(-1), device=emissions.device)
     opens_unlabelled = (numbers % 2 == 1) & (tags[..., None] == 0)  # (batch, length, tags)
@@ -35,8 +36,11 @@ def crf_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: T
 def tagging_loss(crf: CRF, scores: Scores, batch: Sequence[Example], settings: FitSettings) -> Tensor:
     device = scores.emissions.device
     tags, mask = pad([example.tags for example in batch], device)
-    allowed, _ = pad([example.allowed for example in batch], device)
-    loss = settings.gamma * crf_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
+    if settings.partial:
+        allowed, _ = pad([example.allowed for example in batch], device)
+        loss = settings.gamma * partial_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
+    else:
+        loss = settings.gamma * -crf(scores.emissions, tags, mask, reduction="sum")
     if scores.boundaries is not None:
         truth, _ = pad([example.boundaries for example in batch], device)  # (batch, length, 2)
         errors = binary_cross_entropy_with_logits(scores.boundaries, truth, reduction="none")

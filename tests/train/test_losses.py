@@ -8,7 +8,7 @@ from seqeval.metrics import classification_report
 from seqeval.metrics.sequence_labeling import get_entities
 from torchcrf import CRF
 
-from train.losses import crf_loss
+from train.losses import partial_loss
 from train.scoring import OVERALL, score_spans
 from wuku.records import Document, Doubt, Span
 
@@ -23,7 +23,7 @@ def test_the_partial_loss_equals_enumeration(seed):
         if all(allowed[0, place, tag] for place, tag in enumerate(path)):
             opened = sum(tag == 1 and given == 0 for tag, given in zip(path, tags[0], strict=True))
             probability += (crf(emissions, torch.tensor([path])) - 0.5 * opened).exp()
-    loss = crf_loss(crf, emissions, tags, allowed, torch.ones(1, 4, dtype=torch.bool), doubt_cost=0.5)
+    loss = partial_loss(crf, emissions, tags, allowed, torch.ones(1, 4, dtype=torch.bool), doubt_cost=0.5)
     torch.testing.assert_close(loss, -probability.log())
 
 
