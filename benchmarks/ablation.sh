@@ -15,11 +15,9 @@ row() {
 export -f row
 
 xargs -L1 -P"$cores" bash -c 'row "$@"' _ <<'ROWS'
-5-augment context
-4-partial context --no-augment
-3-joined context --no-augment --no-partial
-2-sentences context --no-augment --no-partial --no-join-sentences
-6-no-boundary context --no-boundary
-1-paper paper --no-join-sentences --epochs 5
+3-augment context
+4-no-boundary context --no-boundary
+2-context context --no-augment
+1-paper paper --epochs 5
 ROWS
 tail "$work"/*.scores
