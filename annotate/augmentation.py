@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from annotate.marking import read_facts
+from annotate.marking import Marking, read_facts
 from annotate.recital import Reciter
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
@@ -14,6 +15,7 @@ from wuku.values.reader import ValueReader
 _RARE_SHARE = 0.008
 _LEAST_ENOUGH, _MOST_ENOUGH = 20, 500
 _MOST_COPIES = 3
+_LONGEST_PART = 40
 _MOST_VALUES = 500
 _MOST_ENTRIES = 5000
 _PAIRS_IN_A_SENTENCE = 5
@@ -86,6 +88,19 @@ class Augmenter:
                 sentence = reciter.recite(entry.id, sorted(pairs, key=is_wanted)[-_PAIRS_IN_A_SENTENCE:])
                 counts.update(span.label for span in sentence.spans)
                 yield sentence
+
+    def parts(self, entries: Sequence[Entry], label: Callable[[Entry], Marking]) -> Iterator[Document]:
+        """Infobox values of parts after one of their cues (装两台AL-31F发动机), as far as the rules can label them."""
+        counts = self._counts.copy()
+        for entry in entries:
+            for fact in read_facts(entry, self._table, self._values, "part"):
+                row = fact.attribute
+                if counts[row.name] < 2 * self._enough and len(fact.value) <= _LONGEST_PART:
+                    text = f"{self._generator.choice(row.before or [row.name])}{fact.raw_value.strip()}。"
+                    marking = label(replace(entry, paragraphs=[text]))
+                    if "\n" not in text and any(span.label == row.name for span in marking.spans):
+                        counts[row.name] += 1
+                        yield Document(entry.id, None, text, marking.spans, marking.doubts)
 
     def _is_quantity(self, value: str) -> bool:
         return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]

@@ -11,6 +11,8 @@ from wuku.text.segmentation import cut, is_proper, word_class
 
 _CLAUSE_END = re.compile("[,;。!?\n]")
 _CLAUSE_REACH = 60
+_CLAUSE = re.compile(rf"(?:\([^()。\n]{{1,80}}\)|[^,;。!?\n]){{1,{_CLAUSE_REACH}}}")
+_SENTENCE = re.compile(f"[^。!?\n]{{1,{_CLAUSE_REACH}}}")
 _WORD_REACH = 8
 _LEAST_SUPPORT = 3
 _LEAST_SHARE = 0.75
@@ -33,8 +35,14 @@ class LearnedCue(NamedTuple):
 
 
 def clause_end(text: str, position: int) -> int:
-    stop = _CLAUSE_END.search(text, position, position + _CLAUSE_REACH)
-    return stop.start() if stop else min(len(text), position + _CLAUSE_REACH)
+    """A comma inside brackets ends no clause."""
+    clause = _CLAUSE.match(text, position)
+    return clause.end() if clause else position
+
+
+def sentence_end(text: str, position: int) -> int:
+    rest = _SENTENCE.match(text, position)
+    return rest.end() if rest else position
 
 
 def clause_start(text: str, position: int) -> int:

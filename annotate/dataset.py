@@ -166,7 +166,11 @@ class DatasetBuilder:
             markings = (self._corpus.labeller.label(entry) for entry, labels in train if rare.intersection(labels))
             sentences = [sentence for marking in markings for _, sentence in sentences_of(marking)]
             entries = augmenter.sample([entry for entry, _ in train])
-            extra = [*augmenter.rebalanced(sentences, entries), *augmenter.recited(entries)]
+            extra = [
+                *augmenter.rebalanced(sentences, entries),
+                *augmenter.recited(entries),
+                *augmenter.parts(entries, self._corpus.labeller.label),
+            ]
         path.write_text("".join(format_sentence(sentence, self._codes) for sentence in extra), "utf-8", newline="")
         self._statistics.sentences["augment"] = len(extra)
         self._statistics.characters["augment"] = sum(len(sentence.text) for sentence in extra)

@@ -8,16 +8,17 @@ annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/paper" --rule p
 annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/context" > "$work/context.log"
 
 row() {
-  train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 4 --epochs 1 --evaluations 1 \
+  train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 2 --epochs 1 --evaluations 1 \
     "${@:3}" > "$work/$1.log" 2>&1
   python "$here/accuracy.py" "$data" "$work/$1" > "$work/$1.scores"
 }
 export -f row
 
 xargs -L1 -P"$cores" bash -c 'row "$@"' _ <<'ROWS'
-3-augment context
-4-no-boundary context --no-boundary
-2-context context --no-augment
+4-partial context
+5-no-boundary context --no-boundary
+3-augment context --no-partial
+2-context context --no-partial --no-augment
 1-paper paper --epochs 5
 ROWS
 tail "$work"/*.scores

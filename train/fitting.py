@@ -14,7 +14,7 @@ from train.encoders import load_encoder
 from train.examples import make_examples
 from train.loop import Schedule, optimise, shuffled_batches
 from train.losses import tagging_loss
-from train.memory import reuse_freed_memory
+from train.memory import reusing_freed_memory
 from train.saving import save_model
 from train.scoring import OVERALL, Scores, score_spans
 from train.settings import FitSettings
@@ -24,13 +24,12 @@ from wuku.network.batching import batches_by_length
 from wuku.network.tagger import Tagger, choose_device, pad, precision
 from wuku.records import Document
 
-_USUAL_EPOCHS, _MOST_EPOCHS = 2, 20
-_LEAST_STEPS, _AMPLE_STEPS = 300, 1500
+_LEAST_STEPS, _MOST_EPOCHS = 700, 20
 
 
 def _default_steps(per_epoch: int) -> int:
-    wanted = min(max(_USUAL_EPOCHS * per_epoch, _LEAST_STEPS), _AMPLE_STEPS)
-    return min(max(wanted, per_epoch), _MOST_EPOCHS * per_epoch)
+    """One pass is enough on a few thousand entries; further ones mostly learn the labels' faults."""
+    return min(max(per_epoch, _LEAST_STEPS), _MOST_EPOCHS * per_epoch)
 
 
 class Fit:
@@ -43,7 +42,6 @@ class Fit:
         encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
         if self.device.type == "cpu":
             encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
-            reuse_freed_memory()
         tags = 2 * len(dataset.labels) + 1
         self.tagger = Tagger(encoder, tags, settings.lstm_size, settings.boundary, settings.dropout).to(self.device)
         window = min(settings.window, encoder.config.max_position_embeddings - 4)
@@ -62,7 +60,8 @@ class Fit:
         steps = math.ceil(settings.epochs * per_epoch) or _default_steps(per_epoch)
         schedule = Schedule(steps, settings.encoder_rate, settings.head_rate, settings.evaluations, settings.patience)
         dev = self.dataset.dev
-        optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)
+        with reusing_freed_memory():
+            optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)
 
     def _losses(self) -> Iterator[Tensor]:
         settings = self.settings

@@ -37,7 +37,12 @@ class DateRule:
             cue, is_near = self._cue(marking, start, end, limit)
             agreeing = confirming_facts(marking, period)
             exact = confirming_facts(marking, period, precision=2)
-            if cue and cue.attribute and self._exceptions[cue.attribute].ending_at(marking.text, start):
+            if (
+                cue
+                and cue.attribute
+                and self._exceptions[cue.attribute].ending_at(marking.text, start)
+                and marking.text[end : end + 1] != "才"
+            ):
                 cue = cue._replace(attribute=None)  # 到1995年共生产… dates a count, not the start of production
             if cue and cue.attribute:
                 confirmed = next((fact for fact in agreeing if fact.attribute is cue.attribute), None)

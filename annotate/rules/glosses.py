@@ -15,7 +15,7 @@ from wuku.text.segmentation import cut, word_across, word_class
 _LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:为|是|作|叫|做)? ?:? ?")
 _QUOTED = re.compile(r'[“"] ?([^“”"\n]{1,50}?) ?[”"“]')
 _LATIN = rf"[{LETTERS}0-9](?:[{LETTERS}0-9 .&'\"“”/·-]{{0,90}}[{LETTERS}0-9”])?"
-_FOREIGN = re.compile(rf"{_LATIN}(?![{HAN}])|[ぁ-ヿ][ぁ-ヿ{HAN}]*")
+_FOREIGN = re.compile(rf"{_LATIN}|[ぁ-ヿ가-힣][ぁ-ヿ가-힣{HAN}]*")
 _IN_ITEM = r"[^,;。、()/:\n的或和是]"
 _INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))"  # GBU-43/B is one name; JH-7/FBC-1 is two
 _ITEM = re.compile(rf"(?! ){_IN_ITEM}(?:{_IN_ITEM}|{_INNER_SLASH}){{0,41}}(?<![ /])")
@@ -97,7 +97,7 @@ class GlossRule:
             if (bracket := _BRACKET.match(text, end)) and marking.is_free(*bracket.span(1)):
                 is_nickname = kind == "alias" and text[end] in '”"'
                 attribute = self._foreign if _WORD.search(bracket[1]) and not is_nickname else self._alias
-                if attribute:
+                if attribute and len(bracket[1]) > 1:
                     marking.label(*bracket.span(1), attribute, "bracket after a name")
 
     def glossed_ends(self, text: str) -> Iterator[int]:

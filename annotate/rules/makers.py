@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from annotate.cues import clause_end, cues_for
+from annotate.cues import Cue, clause_end, cues_for, sentence_end
 from annotate.marking import Marking
 from wuku.matching.headed import HeadedFinder
 from wuku.matching.lexicon import Lexicon
@@ -36,6 +36,7 @@ class HeadedRule:
         self, table: Table, attribute: Attribute, lexicon: Lexicon, stems: StemFinder, countries: Phrases[str]
     ) -> None:
         self._attribute = attribute
+        self._stems, self._countries = stems, countries
         self._finder = HeadedFinder(table, attribute, stems, countries, _first_words(lexicon, countries))
         self._before = cues_for(table, [attribute], "before")
         self._after = cues_for(table, [attribute], "after")
@@ -62,12 +63,22 @@ class HeadedRule:
             if not marking.is_free(start, end) or cuts_word(text, start, end):
                 continue
             cue = self._after.meanings.get(self._after.starting_at(text, end + (text[end : end + 1] == "所")))
+            if not cue and self._after.find(text[end : clause_end(text, end)]) and self._ends_here(text, end):
+                cue = self._lead(text, start)
             if cue and cue.attribute:
                 marking.label(start, end, self._attribute, f"known organisation, {cue}")
             elif marking.type_starting_at.get(end + (text[end : end + 1] == " ")) in ("name", "part"):
                 marking.label(start, end, self._attribute, "known organisation, before a name")
             elif not text[start:end].isascii():
                 marking.doubt(start, end, self._attribute)
+
+    def _ends_here(self, text: str, end: int) -> bool:
+        return self._stems.is_stop(text[end : end + 1]) or not _HAN_RUN.match(text, end)
+
+    def _lead(self, text: str, start: int) -> Cue | None:
+        """The cue before a name, which a country may stand in the way of: 由美国波音公司."""
+        word = self._before.ending_at(text, start - len(self._countries.ending_at(text, start)))
+        return self._before.meanings.get(word)
 
     def _judge(self, marking: Marking, start: int, end: int) -> None:
         text, name = marking.text, marking.text[start:end]
@@ -80,13 +91,15 @@ class HeadedRule:
         after = gloss.end() if gloss else end
         clause = text[after : clause_end(text, after + 1)]
         cue = next((self._after[word] for word in self._after.find(clause)), None)
-        lead = self._before.meanings.get(self._before.ending_at(text, start))
+        lead = self._lead(text, start)
         if fact or not (self._attribute.before or self._attribute.after):
             marking.label(start, end, self._attribute, fact or "type noun")
         elif cue and cue.attribute or lead and lead.attribute:
             marking.label(start, end, self._attribute, cue if cue and cue.attribute else lead)
         elif _NAME_FOLLOWS.match(text, after):
             marking.label(start, end, self._attribute, "before a name")
+        elif self._known.starting_at(name, 0) and self._after.find(text[after : sentence_end(text, after)]):
+            marking.label(start, end, self._attribute, "known organisation, with a cue in its sentence")
         else:
             marking.doubt(start, end, self._attribute)
             marking.reserve(start, end, self._attribute.type)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 
-from annotate.cues import clause_start
 from annotate.marking import Marking
 from annotate.rules.glosses import GlossRule
 from wuku.matching.lexicon import Lexicon
@@ -23,7 +22,8 @@ class NameRule:
         self._attribute = next(iter(table.of_type("name")), None)
         self._finder = NameFinder(table, lexicon, stems)
         self._glosses = GlossRule(table)
-        self._part_cues = {part: phrase_set(part.before) for part in table.of_type("part")}
+        self._part_nouns = phrase_set(table.words_for("noun", *table.of_type("part")))
+        self._copulas = phrase_set(table.words_for("copula"))
 
     def apply(self, marking: Marking, own: Signature, quantities: list[FoundQuantity]) -> None:
         title = _CLOSING_REMARK.sub("", without_sense(fold(marking.entry.title)))
@@ -61,14 +61,13 @@ class NameRule:
                 marking.label(start, end, self._attribute, "opens a sentence, and has a gloss")
 
     def _kind(self, marking: Marking, name: Name) -> tuple[Attribute, str]:
-        """A part's name is that attribute where the part is fitted, and a plain name where it is only talked about."""
+        """A part's name is that attribute, unless the entry or the sentence is about the part itself."""
         assert self._attribute
-        if name.noun and name.noun.type == "part":
+        if name.noun and name.noun.type == "part" and not self._part_nouns.find(fold(marking.entry.title)):
             text = marking.text
-            if cues := self._part_cues[name.noun].find(text[clause_start(text, name.start) : name.start]):
-                return name.noun, f"{name.evidence}, cue {cues[-1]}"
-            head = key_of(text[name.start : name.end])[:4]
-            for fact in marking.facts_of("part"):
-                if head in key_of(fact.value):
-                    return fact.attribute, str(fact)
+            opens_sentence = text[name.start - 1 : name.start] in "。!?\n"
+            if not opens_sentence and not self._copulas.starting_at(text, name.end):
+                head = key_of(text[name.start : name.end])[:4]
+                fact = next((fact for fact in marking.facts_of("part") if head in key_of(fact.value)), None)
+                return name.noun, str(fact or name.evidence)
         return self._attribute, name.evidence

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from annotate.cues import Cue, LearnedCue, cues_for
 from annotate.marking import Fact, Marking
-from wuku.table import Table
+from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.segmentation import word_across
 from wuku.values.quantities import FoundQuantity, Quantity
@@ -14,6 +14,7 @@ from wuku.values.reader import ValueReader
 _PADDING = re.compile(r"[ :]+|\)[^()]{1,12}\(")  # read backwards
 _NEXT_IN_LIST = re.compile(r"(?:/[0-9.]+[一-鿿])?(?:\([^()]{1,12}\))?[,;/、和或] ?([一-鿿]{0,4}) ?")
 _CUE_REACH = 24
+_HEDGE_REACH = 8
 
 
 def confirming_facts(marking: Marking, quantity: Quantity) -> list[Fact]:
@@ -24,6 +25,10 @@ def confirming_facts(marking: Marking, quantity: Quantity) -> list[Fact]:
 class QuantityRule:
     def __init__(self, table: Table, values: ValueReader, learned: Sequence[LearnedCue]) -> None:
         self._fillers = phrase_set(table.words_for("filler"))
+        hedged = (row for row in table.of_type("quantity") if row.name in table.words.get("hedge", {}))
+        self._hedges: dict[Attribute | None, Phrases[bool]] = {
+            row: phrase_set(table.words_for("hedge", row)) for row in hedged
+        }
         self._cues: dict[str, tuple[Phrases[Cue], Phrases[Cue]]] = {}
         for dimension in {unit.dimension for unit in table.units.values()}:
             rows = [row for row in table.of_type("quantity") if values.measures(row, dimension)]
@@ -53,6 +58,12 @@ class QuantityRule:
 
     def _decide(self, marking: Marking, start: int, end: int, quantity: Quantity, cue: Cue | None) -> None:
         facts = confirming_facts(marking, quantity)
+        if (
+            cue
+            and cue.attribute in self._hedges
+            and self._hedges[cue.attribute].find(marking.text[max(0, start - _HEDGE_REACH) : start])
+        ):
+            cue = cue._replace(attribute=None)  # a number planned, not built
         if cue and cue.attribute and not facts and quantity.high == 1 and not marking.text[start].isdigit():
             marking.doubt(start, end, cue.attribute)  # 一架 is an article as often as a number
         elif cue and cue.attribute:

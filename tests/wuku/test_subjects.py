@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from wuku.matching.parts import PartFinder
 from wuku.matching.subjects import SubjectFinder
 from wuku.records import Span
 from wuku.text.folding import fold
@@ -52,13 +51,3 @@ def test_an_articles_body_gives_only_what_its_sentence_supports(table):
         "<F-14|实体|T>在<2006年|退役时间|T>退役。\n翼展：<19.55米|宽度|T>\n格鲁曼（<Grumman|外文名|>）很有名。"
     )
     test_each_value_goes_to_its_equipment(table, "F-14战斗机", lead + body)
-
-
-@pytest.mark.parametrize(
-    ("title", "text", "label"),
-    [("歼-10", "它的AL-31发动机很好", "发动机"), ("歼-10", "AL-31发动机很好", "实体"), ("涡扇-10发动机", "仿自AL-31发动机", "实体")],
-)
-def test_an_engine_is_a_part_unless_it_is_talked_about(table, title, text, label):
-    span = Span(text.index("AL"), text.index("机") + 1, "AL-31发动机", "实体")
-    PartFinder(table).relabel(title, text, [span])
-    assert span.label == label

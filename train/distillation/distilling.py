@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, read_windows, teach
 from train.distillation.students import make_student
 from train.loop import Schedule, optimise, shuffled_batches
-from train.memory import reuse_freed_memory
+from train.memory import reusing_freed_memory
 from train.saving import save_model
 from train.settings import DistillSettings
 from wuku.errors import WukuError
@@ -53,7 +53,6 @@ def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], se
 
 def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output: Path) -> None:
     started = time.monotonic()
-    reuse_freed_memory()
     torch.manual_seed(settings.seed)
     folder, device = ModelFolder(model), choose_device(settings.device)
     finder = folder.span_finder()
@@ -61,9 +60,10 @@ def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output:
     if sum(map(len, inputs)) < _BATCH_TOKENS // 8:
         raise WukuError("--text holds next to no text; a student needs some hundred thousand characters")
     teacher = folder.tagger().to(device)
-    lessons = teach(teacher, finder, inputs, device)
     student = make_student(teacher, settings)
-    del teacher
-    train_student(student, finder, lessons, settings)
+    with reusing_freed_memory():
+        lessons = teach(teacher, finder, inputs, device)
+        del teacher
+        train_student(student, finder, lessons, settings)
     record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
     save_model(output, student, finder, folder.table, **record, seconds=round(time.monotonic() - started))

@@ -7,7 +7,6 @@ from typing import Any
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
 from wuku.formats.jsonl import to_document
-from wuku.matching.parts import PartFinder
 from wuku.matching.subjects import SubjectFinder
 from wuku.records import Document, Entry, Span, Triple
 from wuku.text.folding import fold
@@ -25,7 +24,6 @@ class Extractor:
         self.table = folder.table
         self._finder = folder.span_finder(device)
         self._values = ValueReader(self.table)
-        self._parts = PartFinder(self.table)
         self._subjects = SubjectFinder(self.table, self._values)
 
     def extract(self, texts: Text | Iterable[Text]) -> list[Document]:
@@ -48,7 +46,6 @@ class Extractor:
         for document, spans in zip(documents, self._finder.find([item.text for item in documents]), strict=True):
             folded = fold(document.text)
             document.spans = spans
-            self._parts.relabel(fold(document.title or ""), folded, spans)
             self._subjects.assign(document.title, folded, spans)
             for span in spans:
                 attribute = self.table.by_name[span.label]

@@ -11,7 +11,7 @@ from wuku.text.segmentation import cut, word_across, word_class
 
 _REVERSED_LATIN = re.compile(rf" ?[{LETTERS}0-9]+(?:[ .&·-]{{1,3}}[{LETTERS}]+)*")
 _REVERSED_NUMBER = re.compile("[0-9]{1,4}第?|[一二三四五六七八九〇十百]{1,4}第")
-_REVERSED_ASIDE = re.compile(r"\)[^()]{1,30}\(|”[^“”]{1,12}“")
+_REVERSED_ASIDE = re.compile(r" ?\)[^()]{1,30}\(|”[^“”]{1,12}“")
 _LONGEST = 40
 
 
@@ -28,7 +28,8 @@ class HeadedFinder:
         self._false_nouns = phrase_set(table.words_for("not a name", attribute))
         # After a country these make it part of the name: 中国航天科技集团, but 美国 + 波音公司.
         self._trades = phrase_set(table.words.get("prefix", {}).get(attribute.type, []))
-        self._modifiers = {*table.words_for("modifier", attribute), *self._trades.meanings, *known}
+        self._trade_words = phrase_set(table.words_for("modifier", attribute), self._trades.meanings)
+        self._modifiers = {*self._trade_words.meanings, *(word for word in known if not stems.is_stop(word))}
 
     def find(self, text: str) -> Iterator[tuple[int, int]]:
         spans: list[tuple[int, int]] = []
@@ -60,20 +61,36 @@ class HeadedFinder:
             )
         if end - head == 1 and self._stems.is_stop(text[head]):  # 所 is a noun only in 701所
             return head - number.end() if number and number.end() > 1 else head
+        if end - head == 1 and before[:1] in self._breaks:
+            return head
         if end - head == 1 and (word_across(text, end) or word_class(word_across(text, head))[:1] in ("v", "r")):
             return head
         start, previous = head, -1
         while start != previous and head - start < _LONGEST:
             previous = start
             before = text[max(floor, start - _LONGEST) : start][::-1]
-            if piece := _REVERSED_LATIN.match(before) or (start == head and _REVERSED_ASIDE.match(before)):
+            if piece := _REVERSED_LATIN.match(before) or self._aside(text, start, head, before):
                 start -= piece.end()
             elif before[:1] in ("-", "·", "/") and before[1:2].isalpha() and start < head:
                 start -= 1
+            elif (
+                before[:1] in ("和", "与")
+                and self._trade_words.ending_at(text, start - 1)
+                and self._is_generic(text, start, head)
+            ):
+                start = self._stems.start_of(text, floor, start - 1, self._breaks, self._modifiers)  # 导弹与空间公司
             elif start == head or not "一" <= text[start] <= "鿿":
                 start = self._stems.start_of(text, floor, start, self._breaks, self._modifiers)
         start += text[start] in "-·/ "
+        start -= text[start].isdigit() and text[max(floor, start - 1) : start] == "第"
         country = self._countries.ending_at(text, start)
         if len(country) > 1 and start - len(country) >= floor and self._trades.starting_at(text, start):
             return start - len(country)
         return start
+
+    def _is_generic(self, text: str, start: int, head: int) -> bool:
+        return self._trade_words.run_ending_at(text, head) <= start
+
+    def _aside(self, text: str, start: int, head: int, before: str) -> re.Match[str] | None:
+        """A gloss or quoted word inside a name, with only words of its trade after it: 瑞安(Ryan)航空公司."""
+        return _REVERSED_ASIDE.match(before) if self._is_generic(text, start, head) else None

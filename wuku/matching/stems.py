@@ -36,12 +36,15 @@ class StemFinder:
             words = words[past:] or words
         start = end
         for word in reversed(cut(words)):
+            if word in allowed and word not in breaks:
+                start -= len(word)
+                continue
             if (word in self._stops or word in breaks) and text[start : start + 1] != "·":
                 break
             ending = self._stops.ending_at(text, start)
             if len(ending) > len(word) or (len(ending) > 1 and not is_proper(word)):
                 break
-            if start < end and len(word) > 1 and word not in allowed and _is_grammatical(word):
+            if start < end and len(word) > 1 and _is_grammatical(word):
                 break
             if len(word) > 2 and word[0] in self._stops and word_class(word[1:]):  # jieba's dictionary has 由约翰
                 return start - len(word) + 1
