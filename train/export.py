@@ -53,7 +53,7 @@ def export(tagger: Tagger, path: Path) -> None:
             quantize_dynamic(
                 folded,
                 path,
-                op_types_to_quantize=["MatMul", "LSTM"],
+                op_types_to_quantize=["MatMul", "LSTM", "Gather"],
                 per_channel=True,
                 reduce_range=True,
             )

@@ -34,11 +34,10 @@ class FitSettings:
 
 @dataclass
 class DistillSettings:
-    shape: str = setting("cnn", "The student's encoder.", choices=("cnn", "bilstm", "transformer"))
-    width: int = setting(192, "Width of the student's layers.", choices=(64, 128, 192, 256, 384))
+    width: int = setting(192, "Width of the student's layers.", least=16)
     most_read: int = setting(1_500_000, "Tokens of the text that the teacher reads.", least=1)
     epochs: float = setting(40.0, "Passes over that text.", least=0.01)
-    most_trained: int = setting(24_000_000, "Tokens trained on in all, if the passes come to more.", least=1)
+    most_trained: int = setting(12_000_000, "Tokens trained on in all, if the passes come to more.", least=1)
     rate: float = setting(3e-3, "Peak learning rate.", least=0)
     swap: float = setting(0.3, "Share of spans swapped for others of their label in each pass.", least=0, most=1)
     state_weight: float = setting(1.0, "Weight of the loss on the teacher's encoder states.", least=0)

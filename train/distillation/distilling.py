@@ -13,8 +13,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, read_windows, teach
-from train.distillation.students import make_student
+from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, principal_axes, read_windows, rebalanced, teach
 from train.loop import Schedule, optimise, shuffled_batches
 from train.memory import reusing_freed_memory
 from train.saving import save_model
@@ -22,16 +21,31 @@ from train.settings import DistillSettings
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
 from wuku.extraction.spans import SpanFinder
+from wuku.network.small import SmallConfig, SmallEncoder
 from wuku.network.tagger import Tagger, choose_device, pad, precision
 
 _TEMPERATURE = 2.0
 _BATCH_TOKENS = 2048
 
 
+@torch.no_grad()
+def make_student(teacher: Tagger, settings: DistillSettings) -> Tagger:
+    """It starts from the main components of the teacher's embeddings, and keeps the teacher's CRF."""
+    embeddings = teacher.encoder.get_input_embeddings().weight.cpu()
+    mean, axes = principal_axes(embeddings, settings.width)
+    encoder = SmallEncoder(SmallConfig(len(embeddings), settings.width))
+    encoder.embedding.weight.copy_((embeddings - mean) @ axes)
+    student = Tagger(encoder, teacher.crf.num_tags, settings.width // 2, boundary=False, dropout=settings.dropout)
+    student.crf.load_state_dict(teacher.crf.state_dict())
+    student.crf.requires_grad_(False)
+    return student
+
+
 def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], settings: DistillSettings) -> None:
     device = choose_device(settings.device)
     state_reader = nn.Linear(settings.width, STATE_WIDTH).to(device)
     variations = Variations(lessons, settings.swap, settings.seed)
+    lessons = rebalanced(lessons)
     lengths = [len(lesson.ids) + 2 for lesson in lessons]
 
     def losses() -> Iterator[Tensor]:
@@ -42,8 +56,10 @@ def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], se
             with precision(device, True):
                 scores = student(*pad([finder.vocabulary.frame(lesson.ids) for lesson in batch], device))
                 predicted_states = state_reader(scores.states[mask]).float()
-            softened = (scores.emissions[mask] / _TEMPERATURE, (emissions / _TEMPERATURE).softmax(-1))
-            tagging = _TEMPERATURE**2 * nn.functional.cross_entropy(*softened)
+            softened = [(side / _TEMPERATURE).log_softmax(-1) for side in (scores.emissions[mask], emissions)]
+            tagging = _TEMPERATURE**2 * nn.functional.kl_div(
+                softened[0], softened[1], reduction="batchmean", log_target=True
+            )
             yield tagging + settings.state_weight * nn.functional.mse_loss(predicted_states, states)
 
     steps = math.ceil(min(settings.epochs * sum(lengths), settings.most_trained) / _BATCH_TOKENS)

@@ -1,7 +1,8 @@
 """What the teacher makes of unlabelled text, and variations on it that need no further run of the teacher."""
 
+import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from wuku.text.folding import fold
 STATE_WIDTH = 128
 _BATCH_TOKENS = 2048
 _BATCHES_FOR_AXES = 8
+_RARE_SHARE, _MOST_COPIES = 0.02, 8
 
 
 class Lesson(NamedTuple):
@@ -73,6 +75,14 @@ def teach(teacher: Tagger, finder: SpanFinder, inputs: list[np.ndarray], device:
             Lesson(inputs[index], targets[row, : len(inputs[index])], chunks[row]) for row, index in enumerate(batch)
         ]
     return lessons
+
+
+def rebalanced(lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The lessons, with those that show a rare label several times over."""
+    counts = Counter(chunk.label for lesson in lessons for chunk in lesson.chunks)
+    enough = _RARE_SHARE * counts.total()
+    copies = {label: min(_MOST_COPIES, math.ceil(enough / count)) for label, count in counts.items()}
+    return [lesson for lesson in lessons for _ in range(max((copies[c.label] for c in lesson.chunks), default=1))]
 
 
 class Variations:

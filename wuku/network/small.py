@@ -1,18 +1,17 @@
-"""Small encoders, with the interface of a transformers model."""
+"""The encoder of a distilled model: a dilated CNN, with the interface of a transformers model."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from torch import Tensor, nn
 
-from wuku.network.layers import BiLSTM, DilatedCNN
+from wuku.network.layers import DilatedCNN
 
-MODEL_TYPE = "wuku-small"
+MODEL_TYPE = "wuku-cnn"
 
 
 @dataclass
 class SmallConfig:
-    shape: str
     vocab_size: int
     hidden_size: int
     model_type: str = MODEL_TYPE
@@ -24,11 +23,10 @@ class SmallConfig:
 class SmallEncoder(nn.Module):
     def __init__(self, config: SmallConfig) -> None:
         super().__init__()
-        width = config.hidden_size
         self.config = config
-        self.embedding = nn.Embedding(config.vocab_size, width)
-        self.context = BiLSTM(width, width // 2) if config.shape == "bilstm" else DilatedCNN(width)
-        self.norm = nn.LayerNorm(width)
+        self.embedding = nn.Embedding(config.vocab_size, config.hidden_size)
+        self.context = DilatedCNN(config.hidden_size)
+        self.norm = nn.LayerNorm(config.hidden_size)
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.embedding
