@@ -22,7 +22,7 @@ class TorchBackend:
         with torch.no_grad(), precision(self._device, self._bf16):
             # Every batch is queued before any result is fetched, so a GPU is not kept waiting.
             results = [self._tagger(*pad([windows[index] for index in batch], self._device)) for batch in batches]
-        emissions = {}
+        emissions: dict[int, np.ndarray] = {}
         for batch, result in zip(batches, results, strict=True):
             emissions.update(zip(batch, result.emissions.cpu().numpy(), strict=True))
         return [emissions[index][: len(window) - 2] for index, window in enumerate(windows)]

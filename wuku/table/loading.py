@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 import wuku_synonyms
 
@@ -75,7 +76,7 @@ def _units(folder: Path) -> dict[str, Unit]:
             unit = Unit(definition, 1.0)
         else:
             try:
-                quantity = registry.Quantity(definition).to_base_units()
+                quantity: Any = registry.Quantity(definition).to_base_units()
             except Exception as error:  # pint passes on whatever its expression parser raises
                 raise InputError(path, line, f"{definition!r} is not a unit that pint knows") from error
             unit = Unit(str(quantity.dimensionality), float(quantity.magnitude))
