@@ -14,7 +14,6 @@ from train.encoders import load_encoder
 from train.examples import make_examples
 from train.loop import Schedule, optimise, shuffled_batches
 from train.losses import tagging_loss
-from train.memory import reusing_freed_memory
 from train.saving import save_model
 from train.scoring import OVERALL, Scores, score_spans
 from train.settings import FitSettings
@@ -60,8 +59,7 @@ class Fit:
         steps = math.ceil(settings.epochs * per_epoch) or _default_steps(per_epoch)
         schedule = Schedule(steps, settings.encoder_rate, settings.head_rate, settings.evaluations, settings.patience)
         dev = self.dataset.dev
-        with reusing_freed_memory():
-            optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)
+        optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)
 
     def _losses(self) -> Iterator[Tensor]:
         settings = self.settings

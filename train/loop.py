@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from train.memory import reusing_freed_memory
 from wuku.errors import WukuError
 from wuku.network.batching import batches_by_length
 
@@ -56,7 +57,8 @@ def optimise(
     checks = {math.ceil(schedule.steps * (index + 1) / schedule.evaluations) for index in range(schedule.evaluations)}
     best_score, best_weights, stale = 0.0, None, 0
     network.train()
-    with tqdm(total=schedule.steps, desc="training", unit="step", mininterval=1, smoothing=0.02) as progress:
+    progress = tqdm(total=schedule.steps, desc="training", unit="step", mininterval=1, smoothing=0.02)
+    with progress, reusing_freed_memory() as release_memory:
         for step, loss in enumerate(islice(losses, schedule.steps), 1):
             loss.backward()
             optimiser.step()
@@ -64,6 +66,7 @@ def optimise(
             rates.step()
             progress.update()
             if step % 20 == 0 or step in checks:  # reading a loss waits for the GPU
+                release_memory()
                 if not math.isfinite(loss.item()):
                     raise WukuError(f"the loss is {loss.item()} at step {step}; lower the learning rates")
                 shown = f", best dev F1 {best_score:.3f}" if best_weights else ""

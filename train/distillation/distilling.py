@@ -79,7 +79,7 @@ def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output:
     student = make_student(teacher, settings)
     with reusing_freed_memory():
         lessons = teach(teacher, finder, inputs, device)
-        del teacher
-        train_student(student, finder, lessons, settings)
+    del teacher
+    train_student(student, finder, lessons, settings)
     record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
     save_model(output, student, finder, folder.table, **record, seconds=round(time.monotonic() - started))
