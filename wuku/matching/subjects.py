@@ -23,7 +23,7 @@ from wuku.values.reader import ValueReader
 _SHORTEST_SUMMARY, _LONGEST_SUMMARY = 40, 1500
 _CLAUSE = re.compile(r"(?:[^,;。!?\n()]|\([^()\n]{0,200}\)|[()])+")
 _NEIGHBOURS = 12  # spans that may stand between a value and its name
-_LEAST_CONFIDENCE_IN_BODY = 0.7
+_LEAST_CONFIDENCE_IN_BODY = 0.85
 
 
 class SubjectFinder:
@@ -94,7 +94,9 @@ class _Reading:
         if len(gloss.text) < 2:  # the r of MP41(r) is a part of the name
             return None
         if name := self._clauses.glossed_span(self._text, earlier, gloss):
-            return name.text if self._types[name.label] == "part" else name.subject
+            subject = name.text if self._types[name.label] == "part" else name.subject
+            # The title's own names are given at the start; later ones are mostly of its variants.
+            return None if gloss.start >= self._body and subject == self._title else subject
         # Any other bracket is of a maker, a person or a term.
         if gloss.start >= self._body or bracket_around(self._text, gloss.start) is not None:
             return None
@@ -109,6 +111,8 @@ class _Reading:
             return None
         if self._assertions.is_listed(self._text, span):
             return self._of_paragraph
+        if self._types[span.label] == "date" and any(self._types[other.label] == "name" for other in following):
+            return None  # it may date either thing
         subject = owner or (self._of_sentence if self._types[span.label] in ("quantity", "date") else self._of_clause)
         return None if (subject, span.label) in self._stated else subject
 
