@@ -103,6 +103,6 @@ def dataset(tmp_path_factory, run, sample):
 @pytest.fixture(scope="session")
 def model(run, dataset, tiny_encoder):
     folder = dataset.with_name("模 型")
-    rates = ["--encoder-rate", 3e-3, "--head-rate", 1e-2, "--epochs", 6, "--batch-tokens", 512, "--lstm-size", 48]
+    rates = ["--encoder-rate", 3e-3, "--head-rate", 1e-2, "--epochs", 14, "--batch-tokens", 512, "--lstm-size", 48]
     run("train", "fit", dataset, "-o", folder, "--encoder", tiny_encoder, "--window", 64, *rates)
     return folder
