@@ -15,6 +15,14 @@ device_option = click.option(
     type=click.Choice(DEVICES),
     help="Run on PyTorch there, in place of int8 on ONNX Runtime.",
 )
+overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already at the output.")
+
+
+def refuse_replacing(output: Path, overwrite: bool) -> None:
+    """Guard a file or folder that took long to make, or that people edit."""
+    holds_something = any(output.iterdir()) if output.is_dir() else output.is_file() and output.stat().st_size
+    if holds_something and not overwrite:
+        raise WukuError(f"{output} is not empty; choose another -o, or pass --overwrite")
 
 
 class Program(click.Group):

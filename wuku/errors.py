@@ -1,5 +1,7 @@
 """The error that users see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -16,3 +18,12 @@ class InputError(WukuError):
     def __str__(self) -> str:
         path, line, problem = self.args
         return f"{path}, line {line}: {problem}" if line else f"{path}: {problem}"
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Put around the imports that only an extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise WukuError(f"{error.name} is not installed; in wuku's folder, run: pip install '.[{extra}]'") from error

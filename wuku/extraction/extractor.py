@@ -22,6 +22,8 @@ class Extractor:
     def __init__(self, path: Path, device: str | None = None) -> None:
         folder = ModelFolder(path)
         self.table = folder.table
+        self.labels: list[str] = folder.manifest["labels"]
+        self.finds_facts: bool = folder.manifest.get("finds_facts", True)  # or else only entities
         self._finder = folder.span_finder(device)
         self._values = ValueReader(self.table)
         self._subjects = SubjectFinder(self.table, self._values)
@@ -46,7 +48,8 @@ class Extractor:
         for document, spans in zip(documents, self._finder.find([item.text for item in documents]), strict=True):
             folded = fold(document.text)
             document.spans = spans
-            self._subjects.assign(document.title, folded, spans)
+            if self.finds_facts:
+                self._subjects.assign(document.title, folded, spans)
             for span in spans:
                 attribute = self.table.by_name[span.label]
                 span.value, span.unit = self._values.normalise(attribute, folded[span.start : span.end])

@@ -1,0 +1,1 @@
+"""Labelling entities in raw text from word lists."""

@@ -1,0 +1,1 @@
+"""Labelled corpora in other tools' formats."""

@@ -1,0 +1,1 @@
+"""Merging facts into records, and checking them against infoboxes."""
