@@ -47,18 +47,18 @@ class ModelFolder:
         with self._part(WEIGHTS) as path:
             return load_tagger(self.manifest["network"], path)
 
-    def span_finder(self, device: str | None = None) -> SpanFinder:
+    def span_finder(self, device: str | None = None, threads: int | None = None) -> SpanFinder:
         with self._part(WEIGHTS) as path, safe_open(path, "numpy") as weights:
             decoder = Decoder(*(weights.get_tensor(f"crf.{part}transitions") for part in ("start_", "", "end_")))
         layout = (self.manifest[field] for field in ("labels", "window", "join_sentences"))
-        return SpanFinder(self.vocabulary(), *layout, backend=self._backend(device), decoder=decoder)  # type: ignore[misc]
+        return SpanFinder(self.vocabulary(), *layout, backend=self._backend(device, threads), decoder=decoder)  # type: ignore[misc]
 
-    def _backend(self, device: str | None) -> Backend:
+    def _backend(self, device: str | None, threads: int | None) -> Backend:
         if device is None and (self.path / EXPORT).exists():
             from wuku.extraction.onnx_backend import OnnxBackend
 
             with self._part(EXPORT) as path:
-                return OnnxBackend(path)
+                return OnnxBackend(path, threads)
         from wuku.extraction.torch_backend import TorchBackend
         from wuku.network.tagger import choose_device
 

@@ -16,7 +16,8 @@ class OnnxBackend:
     Nothing is padded, and no result depends on its neighbours: int8 activations are scaled over a whole input.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int | None = None) -> None:
+        self._threads = threads or usable_cores()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every length
@@ -27,7 +28,7 @@ class OnnxBackend:
         )
 
     def __call__(self, windows: Sequence[np.ndarray]) -> list[np.ndarray]:
-        with ThreadPoolExecutor(usable_cores()) as threads:
+        with ThreadPoolExecutor(self._threads) as threads:
             return list(threads.map(self._run, windows))
 
     def _run(self, window: np.ndarray) -> np.ndarray:

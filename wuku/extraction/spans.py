@@ -26,8 +26,8 @@ class SpanFinder:
     backend: Backend
     decoder: Decoder
 
-    def find(self, texts: Sequence[str]) -> list[list[Span]]:
-        tokens = [self.vocabulary.tokenise(fold(text)) for text in texts]
+    def find(self, texts: Sequence[str], folded: Sequence[str] | None = None) -> list[list[Span]]:
+        tokens = [self.vocabulary.tokenise(text) for text in folded or map(fold, texts)]
         work = [
             (index, first, last)
             for index, text in enumerate(texts)
