@@ -1,0 +1,65 @@
+"""Facts with their evidence: what every output but the documents is made of."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from wuku.records import Document, Span
+from wuku.table import Table
+from wuku.text.sentences import split_sentences
+
+_SENTENCE_REACH = 500  # or a text without full stops would be repeated whole for each of its facts
+
+
+class Fact(NamedTuple):
+    """Offsets count characters of the document's text. A fact without a subject is a bare entity."""
+
+    subject: str | None
+    attribute: str
+    text: str
+    value: Any = None  # a string, a number, a [low, high] range, or None if the text states no whole value
+    unit: str | None = None
+    confidence: float | None = None
+    document: str | int | None = None
+    sentence: str | None = None
+    start: int | None = None
+    end: int | None = None
+    sentence_start: int | None = None
+
+
+def stating_spans(spans: Iterable[Span], table: Table) -> list[Span]:
+    """The spans that state a fact, each fact once, as it is first worded."""
+    first: dict[tuple[str, str, str], Span] = {}
+    for span in spans:
+        if span.subject and table.by_name[span.label].type != "name":
+            first.setdefault((span.subject, span.label, str(span.value or span.text)), span)
+    return list(first.values())
+
+
+def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list[Fact]:
+    """A fact for each of a document's triples; or, from a model that finds no facts, for each entity."""
+    spans = stating_spans(document.spans, table) if finds_facts else document.spans
+    if not spans:
+        return []
+    starts, ends = zip(*split_sentences(document.text), strict=True)
+    facts = []
+    for span in spans:
+        start = max(starts[bisect_right(starts, span.start) - 1], span.start - _SENTENCE_REACH)
+        end = min(ends[bisect_left(ends, span.end)], span.end + _SENTENCE_REACH)
+        statement = span.subject, span.label, span.text, span.value, span.unit, span.confidence
+        facts.append(Fact(*statement, document.id, document.text[start:end], span.start, span.end, start))
+    return facts
+
+
+def value_text(value: Any) -> str:
+    """A normalised value in writing: 15000, 14~120, 1989-11."""
+    if isinstance(value, list | tuple):
+        return "~".join(map(value_text, value))
+    return "" if value is None else str(value)
+
+
+def amounts(value: Any) -> tuple[float, float] | tuple[None, None]:
+    """The low and high ends of a quantity, which are equal unless it is a range."""
+    if isinstance(value, list | tuple):
+        return value[0], value[-1]
+    return (value, value) if isinstance(value, int | float) else (None, None)
