@@ -1,0 +1,123 @@
+import errno
+import itertools
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from wuku.errors import InputError
+from wuku.formats.files import draft_of, read_lines, write_file, write_folder
+
+OLD = {"a": "old", "b": "old", "gone": "old", "logs/1": "old", "notes": "mine"}
+NEW = {"a": "new", "b": "new", "added": "new", "logs/2": "new"}
+CHANGES = ("os.rename", "os.link", "os.symlink", "os.remove", "os.rmdir", "os.mkdir")
+
+
+def fill(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def contents(folder):
+    return {name: (folder / name).read_text() for name in OLD | NEW if (folder / name).exists()}
+
+
+def rewrite(folder):
+    with write_folder(folder, stale=("go*",)) as draft:
+        fill(draft, NEW)
+
+
+def survives(action, steps):
+    """Run `action` in a process that dies, with no clean-up, after so many changes to the file system."""
+    if child := os.fork():
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert code in (0, 9)
+        return code == 0
+    count = itertools.count()
+    sys.addaudithook(lambda event, _: event in CHANGES and next(count) == steps and os._exit(9))
+    try:
+        action()
+        os._exit(0)
+    finally:
+        os._exit(1)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_folder_is_wholly_old_or_wholly_new_wherever_the_run_dies(tmp_path):
+    seen = []
+    for steps in itertools.count():
+        folder = tmp_path / str(steps)
+        fill(folder, OLD)
+        finished = survives(lambda: rewrite(folder), steps)  # noqa: B023
+        seen.append(contents(folder))
+        assert seen[-1] in (OLD, NEW | {"notes": "mine"})
+        with pytest.raises(ZeroDivisionError), write_folder(folder):
+            raise ZeroDivisionError
+        assert contents(folder) == seen[-1]
+        assert not [path for path in folder.rglob("*") if path.is_symlink() or path.name.startswith(".")]
+        if finished:
+            break
+    assert seen[0] == OLD != seen[-1]
+
+
+def test_the_current_folder_is_rewritten_in_place(tmp_path, monkeypatch):
+    fill(tmp_path, OLD)
+    monkeypatch.chdir(tmp_path)
+    rewrite(Path())
+    assert sorted(os.listdir()) == ["a", "added", "b", "logs", "notes"]
+
+
+def test_a_file_system_without_links(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EPERM, "no links")
+
+    fill(tmp_path, OLD)
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    rewrite(tmp_path)
+    assert contents(tmp_path) == NEW | {"notes": "mine"}
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("write", [write_file, write_folder])
+def test_a_killed_runs_draft_is_cleared(tmp_path, write):
+    def die():
+        with write(tmp_path / "out"):
+            os._exit(9)
+
+    assert not survives(die, None) and not (tmp_path / "out").exists()
+    with write(tmp_path / "out"):
+        pass
+    assert os.listdir(tmp_path) == ["out"]
+
+
+def test_a_running_draft_is_left_alone(tmp_path):
+    with write_file(tmp_path / "out") as file:
+        with pytest.raises(InputError, match="another run"), write_file(tmp_path / "out"):
+            pass
+        file.write("first")
+    assert (tmp_path / "out").read_text() == "first"
+
+
+@pytest.mark.parametrize("write", [draft_of, write_folder])
+def test_a_full_disk_names_the_output(tmp_path, write):
+    with pytest.raises(OSError, match="No space.*out'"), write(tmp_path / "out"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert not os.listdir(tmp_path)
+
+
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "out.bin").touch(0o600)
+    with draft_of(tmp_path / "out.bin") as draft:
+        assert draft.suffix == ".bin"
+        draft.write_bytes(b"\0")
+    assert (tmp_path / "out.bin").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("padding", [0, 199_999, 500_000])
+def test_chinese_after_a_long_ascii_start(tmp_path, encoding, padding):
+    lines = ["a" * padding + "歼-20是战斗机", "运-20"]
+    (tmp_path / "t.txt").write_bytes("\n".join(lines).encode(encoding))
+    assert [line for _, line in read_lines(tmp_path / "t.txt")] == lines
