@@ -1,0 +1,77 @@
+"""What is refused before a request is parsed."""
+
+import asyncio
+from collections.abc import Collection
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wuku.server.schema import MAX_BYTES
+
+_UPLOAD_SECONDS = 60
+_TOO_LARGE = f"the request is over the limit of {MAX_BYTES:,} bytes; send fewer texts at a time"
+_HEADERS = [
+    (b"content-security-policy", b"default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+class Guard:
+    """With `hosts`, only they and loopback may be addressed: else any site could point its own name at this server."""
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+        self._app = app
+        self._hosts = None if hosts is None else {"localhost", *map(str.lower, hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        async def receive_again() -> Message:
+            return {"type": "http.request", "body": unread.pop()} if unread else await receive()
+
+        try:
+            unread = [await self._body(Request(scope, receive))]
+        except HTTPException as error:
+            await JSONResponse({"detail": error.detail}, error.status_code)(scope, receive, send_with_headers)
+        except ClientDisconnect:
+            pass
+        else:
+            await self._app(scope, receive_again, send_with_headers)
+
+    def _is_ours(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            return self._hosts is None or name in self._hosts or ip_address(name).is_loopback
+        except ValueError:
+            return self._hosts is None
+
+    async def _body(self, request: Request) -> bytes:
+        headers = request.headers
+        if not self._is_ours(headers.get("host", "")):
+            raise HTTPException(403, "this server does not answer to that name; see --allow-host")
+        if int(headers.get("content-length", 0)) > MAX_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        # A page of another site cannot send this type unless CORS lets it, and none is let.
+        if request.method == "POST" and not headers.get("content-type", "").lower().startswith("application/json"):
+            raise HTTPException(415, "send the header Content-Type: application/json")
+        body = bytearray()
+        try:
+            async with asyncio.timeout(_UPLOAD_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > MAX_BYTES:
+                        raise HTTPException(413, _TOO_LARGE)
+        except TimeoutError as error:
+            raise HTTPException(408, f"the request did not arrive within {_UPLOAD_SECONDS} seconds") from error
+        return bytes(body)
