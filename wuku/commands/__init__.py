@@ -3,5 +3,6 @@
 from wuku.cli import Program
 from wuku.commands.extract import extract
 from wuku.commands.init import init
+from wuku.commands.serve import serve
 
-main = Program("wuku", "Read (equipment, attribute, value) facts out of Chinese text.", [init, extract])
+main = Program("wuku", "Read (equipment, attribute, value) facts out of Chinese text.", [init, extract, serve])

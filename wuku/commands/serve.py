@@ -1,0 +1,28 @@
+"""wuku serve"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+import wuku
+from wuku.cli import PATH, device_option
+from wuku.errors import needing_extra
+
+
+@click.command()
+@click.argument("model", type=PATH, default="model")
+@click.option("--host", default="127.0.0.1", help="The address to listen on. There is no log-in: see docs/serving.md.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
+@click.option("--allow-host", "names", metavar="NAME", multiple=True, help="Answer to loopback's names and this one.")
+@device_option
+def serve(model: Path, host: str, port: int, names: tuple[str, ...], device: str | None) -> None:
+    """Serve MODEL (default: model) as a web page and a JSON API."""
+    with needing_extra("server"):
+        from wuku.server.listening import is_loopback, listen, server_for, url_of
+
+    with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        hosts = (host, *names) if names or is_loopback(listener) else None
+        server = server_for(wuku.load(model, device), hosts)
+        click.echo(f"Serving at {url_of(listener)} (Ctrl-C stops it)")
+        server.run([listener])
