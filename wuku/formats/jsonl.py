@@ -52,23 +52,24 @@ def read_documents(path: Path, labelled: bool = False) -> Iterator[Document]:
     """Read documents or entries. With `labelled`, each must have `spans`; without, spans are left out."""
     for number, record in read_objects(path):
         try:
-            document = to_document(record, number)
-            if labelled:
-                document.spans = _spans(record, document)
+            document = to_document(record, number, labelled)
         except ValueError as error:
             raise InputError(path, number, str(error)) from error
         yield document
 
 
-def to_document(record: dict[str, Any], default_id: int) -> Document:
-    """Make an unlabelled document of a record that has `text` or `paragraphs`."""
+def to_document(record: dict[str, Any], default_id: int, labelled: bool = False) -> Document:
+    """Make a document of a record that has `text` or `paragraphs`, and with `labelled`, `spans`."""
     text = record["text"] if "text" in record else "\n".join(_paragraphs(record))
     if not isinstance(text, str):
         raise ValueError(f'"text" must be a string, not {text!r:.40}')
     title = record.get("title")
     if not isinstance(title, str | None):
         raise ValueError(f'"title" must be a string, not {title!r:.40}')
-    return Document(record.get("id", str(default_id)), title, text)
+    document = Document(record.get("id", str(default_id)), title, text)
+    if labelled:
+        document.spans = _spans(record, document)
+    return document
 
 
 def _paragraphs(record: dict[str, Any]) -> list[str]:
@@ -113,5 +114,6 @@ def _spans(record: dict[str, Any], document: Document) -> list[Span]:
         if item.get("text", text) != text:
             raise ValueError(f"the span {item['text']!r} is not at {start}:{end}, where the text has {text!r}")
         subject = document.title if item.get("about") == "title" else item.get("subject")
-        spans.append(Span(start, end, text, label, subject))
+        details = (item.get(field) for field in ("confidence", "value", "unit", "evidence"))
+        spans.append(Span(start, end, text, label, subject, *details))
     return sorted(spans, key=lambda span: span.start)

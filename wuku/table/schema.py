@@ -82,6 +82,10 @@ class Table:
     def by_name(self) -> dict[str, Attribute]:
         return {attribute.name: attribute for attribute in self.attributes}
 
+    @property
+    def names_by_code(self) -> dict[str, str]:
+        return {attribute.code: attribute.name for attribute in self.attributes}
+
     @cached_property
     def _by_key(self) -> dict[str, Attribute | None]:
         return {key_of(fold(key)): row for row in self.attributes for key in (row.name, *row.keys)}

@@ -1,0 +1,65 @@
+"""Telling a corpus's format from its content, and an output's from its name."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from wuku.corpora.cells import find_header, headless_separator
+from wuku.corpora.doccano import SPAN_FIELDS
+from wuku.corpora.json_records import read_records
+from wuku.errors import InputError
+from wuku.formats.files import read_lines
+
+_BY_SUFFIX = {
+    **{f".{name}": name for name in ("jsonl", "bio", "bioes", "bmes", "conll", "csv", "tsv")},
+    ".txt": "bio",
+    ".json": "label-studio",
+}
+_TRAINING_ROW = re.compile(r"[^\t]*\t *(?:O|[BI]-\S+) *\t *[01] *\t *[01] *(?:\t|$)")
+_JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\[]|\]\s*$|$))')
+
+
+def _first_lines(path: Path) -> list[str]:
+    return list(islice((line for _, line in read_lines(path) if line.strip()), 20))
+
+
+def is_training_tsv(path: Path) -> bool:
+    return any(map(_TRAINING_ROW.match, _first_lines(path))) and not find_header(path)
+
+
+def detect_format(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if path.is_dir() or suffix == ".ann" or suffix == ".txt" and path.with_suffix(".ann").exists():
+        return "brat"
+    if suffix in (".xlsx", ".xls"):
+        raise InputError(path, None, "is an Excel workbook; save the corpus as CSV")
+    lines = _first_lines(path)
+    if suffix in (".json", ".jsonl") or lines and _JSON_START.match(lines[0]):
+        return _json_format(path)
+    if is_training_tsv(path):
+        return "tsv"
+    return "csv" if find_header(path) or headless_separator(path) else "conll"
+
+
+def _json_format(path: Path) -> str:
+    """Settled by the first record that shows it: one without spans may not."""
+    undecided = "jsonl"  # whose reader says what is missing
+    for _, record in read_records(path):
+        lists = [field for field in record.values() if isinstance(field, list) and field]
+        if isinstance(record.get("data"), dict) or any(isinstance(f[0], dict) and "labels" in f[0] for f in lists):
+            return "label-studio"
+        if "spans" in record:
+            return "jsonl"
+        if isinstance(record.get("label"), dict):
+            return "cluener"
+        if any(record.get(field) for field in SPAN_FIELDS):
+            return "doccano"
+        if any(field in record for field in SPAN_FIELDS):
+            undecided = "doccano"
+    return undecided
+
+
+def format_for_output(path: Path) -> str:
+    if path.suffix.lower() not in _BY_SUFFIX:
+        raise InputError(path, None, f"names no format; pass --to, or end it in one of {' '.join(_BY_SUFFIX)}")
+    return _BY_SUFFIX[path.suffix.lower()]
