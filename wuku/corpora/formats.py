@@ -42,6 +42,8 @@ def read_with_repairs(
         raise InputError(path, None, "does not exist")
     if not path.is_file() and not path.is_dir():
         raise InputError(path, None, "is a pipe or device; a corpus must be a file")
+    if path.is_dir() and (format not in (None, "brat") or not any(path.rglob("*.ann"))):
+        raise InputError(path, None, "is a folder, and not one of brat's .ann files; name a file in it")
     format = _known(format or detection.detect_format(path))
     if format == "tsv" and not detection.is_training_tsv(path):
         format = "csv" if cells.find_header(path) else "conll"

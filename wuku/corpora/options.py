@@ -1,6 +1,8 @@
-"""The option of every command that reads a corpus."""
+"""Options of the commands that read or write a corpus."""
 
 import click
+
+from wuku.corpora.formats import FORMATS
 
 
 def _renames(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -22,3 +24,10 @@ rename_option = click.option(
     callback=_renames,
     help="Rename a label; repeat for more. Several to one name merges them, and OLD= drops a label.",
 )
+from_option = click.option(
+    "--from", "source_format", type=click.Choice(FORMATS), help="The input's format.  [default: told from its content]"
+)
+to_option = click.option(
+    "--to", "target_format", type=click.Choice(FORMATS), help="The output's format.  [default: told from its ending]"
+)
+commas_option = click.option("--commas", is_flag=True, help="Cut into sentences, and at commas and semicolons too.")

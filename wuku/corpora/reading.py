@@ -18,6 +18,9 @@ class Place(NamedTuple):
     line: int | None
     item: int | None = None
 
+    def __str__(self) -> str:
+        return f"{self.path}" + (f", line {self.line}" if self.line else f", item {self.item}" if self.item else "")
+
     def error(self, problem: str) -> InputError:
         return InputError(self.path, self.line, f"item {self.item}: {problem}" if self.item else problem)
 
@@ -58,6 +61,10 @@ class Reading:
         doubts = (doubt._replace(labels=self._renamed(doubt.labels)) for doubt in document.doubts)
         document.doubts = [doubt for doubt in doubts if doubt.labels]
         self.documents.append(document)
+
+    def require_documents(self, path: Path) -> None:
+        if not self.documents:
+            raise InputError(path, None, "holds no labelled texts")
 
     def _renamed(self, labels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, (self.renames.get(label, label) for label in labels))))
