@@ -27,6 +27,14 @@ services:
     <<: *stage
     entrypoint: [wuku, extract]
     command: [model, entries.jsonl, -o, facts.jsonl]
+  serve: # docker compose up serve
+    <<: *stage
+    entrypoint: [wuku, serve, --host, 0.0.0.0, --allow-host, localhost]
+    command: [model]
+    ports: ["127.0.0.1:8000:8000"] # the server has no log-in, so only this machine reaches it
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
+      start_period: 1m
 
 volumes:
   work:

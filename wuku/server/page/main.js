@@ -13,10 +13,12 @@ let asked = null; // the text and title behind `reading`
 let reading = null;
 let status = null; // a key of WORDS, and what follows it
 let request = null;
+const seenLabels = []; // a label keeps the colour that it first got
 
 function labelOf(name) {
-  const index = model.labels.findIndex((label) => label.name === name);
-  return { index, shown: (language === "en" && model.labels[index].english) || name };
+  if (!seenLabels.includes(name)) seenLabels.push(name);
+  const english = model.labels.find((label) => label.name === name)?.english;
+  return { index: seenLabels.indexOf(name), shown: (language === "en" && english) || name };
 }
 
 function draw() {
