@@ -5,18 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from wuku.errors import WukuError
-from wuku.extraction.folder import ModelFolder
+from wuku.extraction.batches import in_batches
+from wuku.extraction.folder import EXPORT, ModelFolder
 from wuku.formats.jsonl import to_document
 from wuku.matching.subjects import SubjectFinder
-from wuku.outputs.facts import Fact, facts_of, stating_spans
-from wuku.records import Document, Entry, Triple
+from wuku.outputs.facts import Fact, facts_of, triples_of
+from wuku.records import Document, Entry, check_size
 from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
 Text = str | Mapping[str, Any] | Document | Entry
-
-_BATCH_CHARACTERS = 30_000
-_BATCH_DOCUMENTS = 1000
 
 
 class Extractor:
@@ -25,6 +23,7 @@ class Extractor:
         self.table = folder.table
         self.labels: list[str] = folder.manifest["labels"]
         self.finds_facts: bool = folder.manifest.get("finds_facts", True)  # or else only entities
+        self.uses_torch = device is not None or not (path / EXPORT).exists()
         self._finder = folder.span_finder(device, threads)
         self._values = ValueReader(self.table)
         self._subjects = SubjectFinder(self.table, self._values)
@@ -38,15 +37,9 @@ class Extractor:
 
     def stream(self, texts: Text | Iterable[Text], min_confidence: float = 0.0) -> Iterator[Document]:
         """As `extract`, for more texts than memory holds."""
-        batch: list[Document] = []
-        characters = 0
-        for number, text in enumerate([texts] if isinstance(texts, str | Mapping | Document | Entry) else texts, 1):
-            batch.append(_document(text, number))
-            characters += len(batch[-1].text)
-            if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
-                yield from self._read(batch, min_confidence)
-                batch, characters = [], 0
-        yield from self._read(batch, min_confidence)
+        several = [texts] if isinstance(texts, str | Mapping | Document | Entry) else texts
+        for batch in in_batches(_document(text, number) for number, text in enumerate(several, 1)):
+            yield from self._read(batch, min_confidence)
 
     def facts(self, document: Document) -> list[Fact]:
         """An extracted document's triples with their evidence; or its entities, if the model finds no facts."""
@@ -62,15 +55,17 @@ class Extractor:
             for span in document.spans:
                 attribute = self.table.by_name[span.label]
                 span.value, span.unit = self._values.normalise(attribute, folded[span.start : span.end])
-            stating = stating_spans(document.spans, self.table)
-            document.triples = [Triple(str(span.subject), span.label, span.text) for span in stating]
+            document.triples = triples_of(document, self.table)
         return documents
 
 
 def _document(text: Text, number: int) -> Document:
-    if isinstance(text, Document | Entry):
-        return Document(text.id, text.title, text.text)
     try:
-        return to_document(dict(text) if isinstance(text, Mapping) else {"text": text}, number)
+        if isinstance(text, Document | Entry):
+            document = Document(text.id, text.title, text.text)
+        else:
+            document = to_document(dict(text) if isinstance(text, Mapping) else {"text": text}, number)
+        check_size(document)
     except ValueError as error:
         raise WukuError(f"text {number}: {error}") from error
+    return document

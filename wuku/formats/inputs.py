@@ -1,22 +1,35 @@
-"""What extraction reads: a sentence, standard input, a text file or JSON lines."""
+"""What extraction reads: sentences, standard input, text files, JSON lines, a column of a sheet, and folders."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from wuku.errors import InputError
+import orjson
+
+from wuku.errors import InputError, WukuError
+from wuku.formats.columns import Columns, read_column
 from wuku.formats.files import read_lines
-from wuku.formats.jsonl import read_documents
-from wuku.records import Document
+from wuku.formats.jsonl import read_objects, to_document
+from wuku.records import MAX_TEXT_CHARACTERS, Document, check_size
 
-_FILE_NAME = re.compile(r"[^。，]*\.[a-z]{2,5}|[\w./\\~-]*[/\\][\w./\\~-]*|\w+", re.ASCII | re.IGNORECASE)
+STANDARD_INPUT = Path("/dev/stdin")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_SUFFIXES_IN_FOLDERS = (".txt", ".md", *_JSON_SUFFIXES, *SHEET_SUFFIXES)
+_FILE_NAME = re.compile(r"[^。，]*(?:\.[a-z]{2,5}|[/\\])|[\w.~-]*[/\\][\w./\\~-]*|\w+", re.ASCII | re.IGNORECASE)
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+
+Records = Iterator[tuple[int, dict[str, Any]]]
 
 
 def input_path(source: str) -> Path | None:
-    """The file that an argument names, or None if it is text. A mistyped file name is not taken for text."""
+    """The file or folder that an argument names, or None if it is text. A mistyped name is not taken for text."""
     if source == "-":
-        return Path("/dev/stdin")
+        return STANDARD_INPUT
     if os.path.exists(source):  # unlike Path.exists, it accepts any length
         return Path(source)
     if _FILE_NAME.fullmatch(source):
@@ -24,12 +37,103 @@ def input_path(source: str) -> Path | None:
     return None
 
 
+def argument_text(argument: str, errors: str = "strict") -> str:
+    """Read as UTF-8 what the locale could not."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode("utf-8", errors)
+    except UnicodeError as error:
+        raise WukuError(f"the argument {argument!a:.60} is neither UTF-8 nor in the locale's encoding") from error
+
+
+def _files_in(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += (Path(parent, name) for name in names if not name.startswith((".", "~$")))  # ~$ is Excel's lock
+    return sorted(files)
+
+
+@dataclass
+class Inputs:
+    """The documents that some arguments name, in order."""
+
+    sources: Sequence[str]
+    columns: Columns = Columns()
+    whole_files: bool = False
+
+    def __post_init__(self) -> None:
+        self.passed_over: list[Path] = []
+        self._parts = [self._expand(source) for source in self.sources]
+        self.files = [part for parts in self._parts for part in parts if isinstance(part, Path)]
+        self._names_files = len(self.sources) > 1 or os.path.isdir(self.sources[0])
+
+    def _expand(self, source: str) -> Sequence[Path | str]:
+        path = input_path(source)
+        if path is None or not path.is_dir():
+            return [path or argument_text(source)]
+        files: list[Path] = []
+        for file in _files_in(path):
+            (files if file.suffix.lower() in _SUFFIXES_IN_FOLDERS else self.passed_over).append(file)
+        if not files:
+            raise InputError(path, None, f"holds no file that ends in {', '.join(_SUFFIXES_IN_FOLDERS)}")
+        return files
+
+    def __iter__(self) -> Iterator[Document]:
+        for position, (source, parts) in enumerate(zip(self.sources, self._parts, strict=True), 1):
+            document = None
+            for part in parts:
+                for document in self._read(part) if isinstance(part, Path) else [Document(str(position), None, part)]:
+                    yield document
+            if document is None and source != "-":  # an earlier program in a pipe may rightly find nothing
+                raise InputError(source, None, "holds no text")
+
+    def _read(self, path: Path) -> Iterator[Document]:
+        name = argument_text(path.as_posix(), "replace")
+        for number, record in self._records(path, name):
+            try:
+                document = to_document({"id": f"{name}:{number}"} | record if self._names_files else record, number)
+                check_size(document)
+            except ValueError as error:
+                raise InputError(path, number, str(error)) from error
+            yield document
+
+    def _records(self, path: Path, name: str) -> Records:
+        if path.suffix.lower() in _JSON_SUFFIXES:
+            return read_objects(path)
+        if path.suffix.lower() in SHEET_SUFFIXES or (self.columns.text and path == STANDARD_INPUT):
+            return read_column(path, self.columns)
+        return _whole_file(path, name) if self.whole_files else _line_records(path)
+
+
+def _whole_file(path: Path, name: str) -> Records:
+    lines, size = [], -1
+    for _, line in read_lines(path):
+        lines.append(line)
+        size += len(line) + 1
+        if size > MAX_TEXT_CHARACTERS:  # enough to be refused
+            break
+    if any(map(str.strip, lines)):
+        yield 0, {"id": name, "text": "\n".join(lines)}
+
+
+def _line_records(path: Path) -> Records:
+    """A text on each line, or JSON lines if the first line opens an object. A pipe has no suffix to tell."""
+    lines = (item for item in read_lines(path) if item[1].strip())
+    if (first := next(lines, None)) is None:
+        return
+    is_json = _JSON_OBJECT.match(first[1])
+    for number, line in chain([first], lines):
+        try:
+            record = orjson.loads(line) if is_json else {"text": line}
+        except orjson.JSONDecodeError:
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(path, number, "is not one whole JSON object, though the input opens as JSON lines")
+        yield number, record
+
+
 def read_input(source: str) -> Iterator[Document]:
-    """A .jsonl or .json file holds documents or entries. In any other, each line that is not empty is a document."""
-    path = input_path(source)
-    if path is None:
-        yield Document("1", None, source)
-    elif path.suffix.lower() in (".jsonl", ".json"):
-        yield from read_documents(path)
-    else:
-        yield from (Document(str(number), None, line) for number, line in read_lines(path) if line.strip())
+    yield from Inputs([source])

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from wuku.records import Document, Span
+from wuku.records import Document, Span, Triple
 from wuku.table import Table
 from wuku.text.sentences import split_sentences
 
@@ -34,6 +34,10 @@ def stating_spans(spans: Iterable[Span], table: Table) -> list[Span]:
         if span.subject and table.by_name[span.label].type != "name":
             first.setdefault((span.subject, span.label, str(span.value or span.text)), span)
     return list(first.values())
+
+
+def triples_of(document: Document, table: Table) -> list[Triple]:
+    return [Triple(str(span.subject), span.label, span.text) for span in stating_spans(document.spans, table)]
 
 
 def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list[Fact]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from wuku.errors import WukuError
-from wuku.formats.files import write_file
+from wuku.formats.files import draft_of
 from wuku.formats.sheets import write_rows
 from wuku.outputs.facts import Fact, amounts, value_text
 
@@ -31,7 +32,7 @@ _PARQUET_GROUP_ROWS = 10_000
 def fact_row(fact: Fact) -> tuple[Any, ...]:
     """The cells under FACT_COLUMNS."""
     value = value_text(fact.value) if isinstance(fact.value, list | tuple) else fact.value
-    source = fact.document, fact.sentence, fact.start, fact.end, fact.sentence_start
+    source = value_text(fact.document), fact.sentence, fact.start, fact.end, fact.sentence_start
     return fact.subject, fact.attribute, fact.text, value, fact.unit, *amounts(fact.value), fact.confidence, *source
 
 
@@ -49,6 +50,7 @@ def _write_excel(path: Path, header: Header, rows: Rows) -> None:
 
     def add_sheet() -> Any:
         sheet = book.create_sheet()
+        unfinished.callback(sheet.close)  # or a fault in the rows ends with openpyxl's tracebacks
         sheet.freeze_panes = "A2"
         append(sheet, header)
         return sheet
@@ -62,13 +64,14 @@ def _write_excel(path: Path, header: Header, rows: Rows) -> None:
         sheet.append(cells)
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = add_sheet()
-    for count, row in enumerate(rows):
-        if count and count % (EXCEL_ROWS - 1) == 0:
-            sheet = add_sheet()
-        append(sheet, row)
-    with write_file(path) as file:
-        book.save(file.buffer)
+    with draft_of(path) as draft, ExitStack() as unfinished:
+        sheet = add_sheet()
+        for count, row in enumerate(rows):
+            if count and count % (EXCEL_ROWS - 1) == 0:
+                sheet = add_sheet()
+            append(sheet, row)
+        unfinished.pop_all()
+        book.save(draft)
 
 
 def _write_parquet(path: Path, header: Header, rows: Rows) -> None:
@@ -79,7 +82,7 @@ def _write_parquet(path: Path, header: Header, rows: Rows) -> None:
     arrow_types = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
     schema = pyarrow.schema((name, arrow_types[kind]) for name, kind in types.items())
     rows = iter(rows)
-    with write_file(path) as file, ParquetWriter(file.buffer, schema) as writer:
+    with draft_of(path) as draft, draft.open("wb") as file, ParquetWriter(file, schema) as writer:
         while group := list(islice(rows, _PARQUET_GROUP_ROWS)):
             columns = zip(types.values(), zip(*group, strict=True), strict=True)
             typed = [[None if cell is None else kind(cell) for cell in column] for kind, column in columns]
