@@ -1,0 +1,91 @@
+"""Choosing the entries whose correction would teach a model most for the reading that it costs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from annotate.duplicates import group_entries, text_bands
+from annotate.labeller import Labeller
+from annotate.survey import Surveyor
+from wuku.matching.signatures import without_sense
+from wuku.records import Document, Entry, Span
+from wuku.table import Table
+from wuku.text.folding import fold, key_of
+from wuku.text.segmentation import load_dictionary
+
+_OPENING_COST = 100  # what opening a document costs, in characters; or the shortest would always win
+_UNSURE = 0.8
+_RARE_SHARE = 0.01
+_RARE_WEIGHT = 0.5
+_CUE_WEIGHT = 0.5  # a rule that no infobox backs is wrong about as often as the model
+_EXAMPLES = 3
+
+
+class Pick(NamedTuple):
+    document: Document  # with the model's spans
+    score: float  # doubtful spans for each 100 characters of cost
+    reasons: list[str]
+
+
+def rank_for_review(
+    entries: Sequence[Entry], predictions: Sequence[Document], table: Table, corrected: Sequence[Document] = ()
+) -> list[Pick]:
+    """Entries, best first. `predictions` holds the model's document for each.
+
+    Left out are those without text or outside the domain, those like a `corrected` one, and all but the best of each
+    group of near-duplicates.
+    """
+    load_dictionary()
+    surveyor = Surveyor(table)
+    labeller = Labeller(table, surveyor.lexicon(entries))
+    pairs = [pair for pair in zip(entries, predictions, strict=True) if pair[0].text.strip()]
+    pairs = [(entry, document) for entry, document in pairs if surveyor.is_in_domain(entry)]
+    counts = Counter(span.label for _, document in pairs for span in document.spans)
+    rare = {row.name for row in table.attributes if counts[row.name] < _RARE_SHARE * counts.total()}
+    groups = _groups([*(document for _, document in pairs), *corrected])
+    done = set(groups[len(pairs) :])
+    picks = [
+        (_weigh(document, labeller.label(entry).spans, rare), group)
+        for (entry, document), group in zip(pairs, groups, strict=False)
+        if group not in done
+    ]
+    best: dict[int, Pick] = {}
+    for pick, group in sorted(picks, key=lambda item: (-item[0].score, item[0].document.text)):
+        best.setdefault(group, pick)
+    return list(best.values())
+
+
+def _groups(documents: Sequence[Document]) -> list[int]:
+    keys = [key_of(fold(document.text)) for document in documents]
+    # A text too short for bands is matched whole.
+    bands = [text_bands(key) for key in keys]
+    titles = [
+        key_of(without_sense(fold(document.title))) if document.title and len(band) else key
+        for document, key, band in zip(documents, keys, bands, strict=True)
+    ]
+    return group_entries(titles, bands)
+
+
+def _weigh(document: Document, ruled: list[Span], rare: set[str]) -> Pick:
+    predicted = {(span.start, span.end, span.label) for span in document.spans}
+    missed = [span for span in ruled if (span.start, span.end, span.label) not in predicted]
+    against_infobox = [span for span in missed if (span.evidence or "").startswith("infobox")]
+    against_cues = [span for span in missed if not (span.evidence or "").startswith("infobox")]
+    doubts = [(1 - span.confidence, span) for span in document.spans if span.confidence is not None]
+    # Each rare attribute counts once, or a list of specifications would outweigh everything.
+    rarities = list({span.label: span for span in (*ruled, *document.spans) if span.label in rare}.values())
+    weight = sum(doubt for doubt, _ in doubts) + len(against_infobox)
+    weight += _CUE_WEIGHT * len(against_cues) + _RARE_WEIGHT * len(rarities)
+    reasons = {
+        "low confidence": [span for doubt, span in sorted(doubts, key=lambda pair: -pair[0]) if doubt > 1 - _UNSURE],
+        "the infobox gives": against_infobox,
+        "the rules give": against_cues,
+        "rare": rarities,
+    }
+    told = [f"{reason}: {_examples(spans)}" for reason, spans in reasons.items() if spans]
+    return Pick(document, 100 * weight / (len(document.text) + _OPENING_COST), told or ["nothing stands out"])
+
+
+def _examples(spans: Iterable[Span]) -> str:
+    worded = list(dict.fromkeys(f"{span.label}={span.text}" for span in spans))
+    return ", ".join(worded[:_EXAMPLES]) + (f" and {len(worded) - _EXAMPLES} more" if worded[_EXAMPLES:] else "")

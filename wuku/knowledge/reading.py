@@ -1,0 +1,99 @@
+"""Reading back what `wuku extract` wrote."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import wuku
+from wuku.errors import InputError
+from wuku.formats.jsonl import read_entries, read_objects, to_document
+from wuku.formats.sheets import read_rows
+from wuku.outputs.facts import Fact, facts_of
+from wuku.records import Document, Entry
+from wuku.table import Table
+
+_FACT_FIELDS = ("subject", "attribute", "text")
+_SHEETS = (".csv", ".tsv", ".xlsx")
+
+
+def _check_labels(labels: Iterable[str], table: Table) -> None:
+    for label in labels:
+        if label not in table.by_name:
+            raise ValueError(f"the attribute {label!r:.40} is not in the table; name the model's table with --table")
+
+
+def _document(record: dict[str, Any], line: int, table: Table) -> Document:
+    document = to_document(record, line, labelled=True)
+    _check_labels((span.label for span in document.spans), table)
+    for span in document.spans:
+        span.confidence = _number(span.confidence, "confidence")
+        if span.text.isspace():
+            raise ValueError(f"the span at {span.start}:{span.end} holds only white space")
+        if not isinstance(span.subject, str | None):
+            raise ValueError(f'"subject" must be a string or null, not {span.subject!r:.40}')
+    return document
+
+
+def _number(cell: Any, name: str) -> float | None:
+    try:
+        return None if cell in (None, "") else float(cell)
+    except (TypeError, ValueError):
+        raise ValueError(f'"{name}" must be a number, not {cell!r:.40}') from None
+
+
+def _fact(row: dict[str, Any], line: int, table: Table) -> Fact:
+    subject, attribute, text, sentence = (row.get(name) or "" for name in (*_FACT_FIELDS, "sentence"))
+    if not (attribute and text and all(isinstance(cell, str) for cell in (subject, attribute, text, sentence))):
+        raise ValueError(f'needs "spans", or text under "subject", "attribute" and "text"; its fields are {list(row)}')
+    _check_labels([attribute], table)
+    numbers = (_number(row.get(name), name) for name in ("start", "end", "sentence_start"))
+    start, end, sentence_start = (None if number is None else round(number) for number in numbers)
+    place = row.get("document") or str(line), sentence or None, start, end, sentence_start
+    return Fact(subject or None, attribute, text, None, None, _number(row.get("confidence"), "confidence"), *place)
+
+
+def read_facts(path: Path, table: Table) -> Iterator[Fact]:
+    """The facts in a file of documents with spans, or of fact rows. Those without a subject are left out."""
+    is_sheet = path.suffix.lower() in _SHEETS
+    records = read_rows(path, _FACT_FIELDS) if is_sheet else read_objects(path)
+    for line, record in records:
+        try:
+            is_document = "spans" in record and not is_sheet
+            facts = facts_of(_document(record, line, table), table) if is_document else [_fact(record, line, table)]
+        except (ValueError, OverflowError) as error:
+            raise InputError(path, line, str(error)) from error
+        yield from (fact for fact in facts if fact.subject and table.by_name[fact.attribute].type != "name")
+
+
+def read_all_entries(path: Path) -> list[Entry]:
+    if entries := list(read_entries(path)):
+        return entries
+    raise InputError(path, None, "has no entries")
+
+
+def extractions(source: Path, entries: Sequence[Entry], table: Table, device: str | None = None) -> list[Document]:
+    """A document with spans for each entry: from a model folder, or from a file that `wuku extract` wrote of them."""
+    if source.is_file():
+        return _stored(source, entries, table)
+    from tqdm import tqdm
+
+    model = wuku.load(source, device)
+    try:
+        _check_labels(model.labels, table)
+    except ValueError as error:
+        raise InputError(source, None, str(error)) from error
+    return list(tqdm(model.stream(entries), "extracting", len(entries), unit=" entries", delay=2, disable=None))
+
+
+def _stored(path: Path, entries: Sequence[Entry], table: Table) -> list[Document]:
+    stored = {}
+    for line, record in read_objects(path):
+        try:
+            document = _document(record, line, table)
+        except ValueError as error:
+            raise InputError(path, line, str(error)) from error
+        stored[document.title, document.text] = document.spans
+    for entry in entries:
+        if entry.text and (entry.title, entry.text) not in stored:
+            raise InputError(path, None, f"lacks the present text of entry {entry.id!r}; run `wuku extract` again")
+    return [Document(entry.id, entry.title, entry.text, stored.get((entry.title, entry.text), [])) for entry in entries]
