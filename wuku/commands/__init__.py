@@ -1,9 +1,12 @@
 """The `wuku` program."""
 
 from wuku.cli import Program
+from wuku.commands.audit import audit
 from wuku.commands.extract import extract
 from wuku.commands.init import init
 from wuku.commands.merge import merge
 from wuku.commands.serve import serve
 
-main = Program("wuku", "Read (equipment, attribute, value) facts out of Chinese text.", [init, extract, serve, merge])
+main = Program(
+    "wuku", "Read (equipment, attribute, value) facts out of Chinese text.", [init, extract, serve, merge, audit]
+)
