@@ -1,8 +1,9 @@
 """Reading and checking a table folder."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +16,43 @@ from wuku.text.folding import fold, key_of
 
 BUNDLED = Path(wuku_synonyms.__file__).parent
 _COMMON = BUNDLED / "common"
+_FILES = ("attributes", "words", "units", "countries", "crawl")
+_SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".et", ".numbers")
 _ATTRIBUTE_COLUMNS = ("name", "code", "english", "type", "unit", "keys", "before", "after")
 
 
 def find_table(name_or_path: str | Path | None = None) -> Path:
     """The folder of a table: the one given, else the work folder's, else the bundled one for equipment."""
     if name_or_path is None:
-        return Path("table") if Path("table").is_dir() else BUNDLED / "equipment"
+        return _checked(Path("table")) if Path("table").is_dir() else BUNDLED / "equipment"
     bundled = sorted(path.parent.name for path in BUNDLED.glob("*/attributes.csv"))
     if Path(name_or_path, "attributes.csv").is_file():
-        return Path(name_or_path)
+        return _checked(Path(name_or_path))
     if str(name_or_path) in bundled:
         return BUNDLED / name_or_path
+    if Path(name_or_path).is_dir():
+        _checked(Path(name_or_path))
     raise WukuError(
         f"no table {str(name_or_path)!r}: give a folder with attributes.csv, or one of {', '.join(bundled)}"
     )
+
+
+def _checked(folder: Path) -> Path:
+    """Refuse a table whose words.csv has become words.xlsx or Words.csv.txt, and would go unread."""
+    for path in sorted(folder.iterdir()):
+        expected = folder / f"{path.name.lower().partition('.')[0]}.csv"
+        if expected.stem in _FILES and path.suffix.lower() in _SHEET_SUFFIXES and not expected.exists():
+            raise InputError(path, None, f"is not read; save it as CSV, named {expected.name}")
+    return folder
+
+
+def _read(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[tuple[int, Row]]:
+    rows = read_rows(path, required)
+    columns = rows[0][1] if rows else {}
+    for column in (column for column in optional if column not in columns):
+        if misspelt := get_close_matches(column, columns.keys() - {*required, *optional}, 1, 0.75):
+            raise InputError(path, None, f"has the column {misspelt[0]!r}; it must be spelt {column!r}")
+    return rows
 
 
 def load_table(name_or_path: str | Path | None = None) -> Table:
@@ -51,8 +74,12 @@ def write_attributes(path: Path, attributes: list[Attribute]) -> None:
 
 
 def _countries(folder: Path) -> dict[str, str]:
-    rows = (row for _, _, row in _rows(folder, "countries.csv", "name", "spellings"))
-    return {spelling: row["name"] for row in rows for spelling in (fold(row["name"]), *_items(row["spellings"]))}
+    countries = {}
+    for path, line, row in _rows(folder, "countries.csv", "name", "spellings"):
+        if not row["name"]:
+            raise InputError(path, line, "the country has no name")
+        countries.update(dict.fromkeys((fold(row["name"]), *_items(row["spellings"])), row["name"]))
+    return countries
 
 
 def _items(cell: str) -> list[str]:
@@ -80,22 +107,29 @@ def _units(folder: Path) -> dict[str, Unit]:
             except Exception as error:  # pint passes on whatever its expression parser raises
                 raise InputError(path, line, f"{definition!r} is not a unit that pint knows") from error
             unit = Unit(str(quantity.dimensionality), float(quantity.magnitude))
+            if not unit.factor > 0:
+                raise InputError(path, line, f"the unit {definition!r} must be greater than nothing")
         units.update(dict.fromkeys(_items(row["spellings"].lower()), unit))
     return units
 
 
 def _attributes(path: Path, units: dict[str, Unit]) -> list[Attribute]:
     attributes = []
+    names: dict[int, str] = {}
     lines_of: dict[tuple[str, str], int] = {}
-    for line, row in read_rows(path, ("name", "code", "type", "keys")):
+    for line, row in _read(path, ("name", "code", "type", "keys"), ("english", "unit", "before", "after")):
         lists = (_items(row.get(column, "")) for column in ("unit", "keys", "before", "after"))
-        attribute = Attribute(row["name"], row["code"].upper(), row.get("english", ""), row["type"].lower(), *lists)
+        code, kind = fold(row["code"]).upper(), fold(row["type"]).lower()
+        attribute = Attribute(row["name"], code, row.get("english", ""), kind, *lists)
         if problem := _fault_in(attribute, units):
             raise InputError(path, line, problem)
         keys = (("infobox key", key_of(fold(key))) for key in (attribute.name, *attribute.keys))
-        for kind, word in (("code", attribute.code), *keys):
-            if lines_of.setdefault((kind, word), line) != line:
-                raise InputError(path, line, f"the {kind} {word!r} is on line {lines_of[kind, word]} too; keep one")
+        for what, word in (("code", attribute.code), *keys):
+            if lines_of.setdefault((what, word), line) != line:
+                other = lines_of[what, word]
+                problem = f"the {what} {word!r} is on line {other} too, under both {names[other]} and {attribute.name}"
+                raise InputError(path, line, f"{problem}; keep one")
+        names[line] = attribute.name
         attributes.append(attribute)
     if not attributes:
         raise InputError(path, None, "has no attributes")
@@ -105,6 +139,8 @@ def _attributes(path: Path, units: dict[str, Unit]) -> list[Attribute]:
 def _fault_in(attribute: Attribute, units: dict[str, Unit]) -> str | None:
     if not attribute.name:
         return "the attribute has no name"
+    if re.search(r"[\x00-\x1f]", attribute.name):
+        return f"the name {attribute.name!r} has a line break, tab or control character"
     if not re.fullmatch(r"[A-Z][A-Z0-9_]*", attribute.code):
         return f"the code {attribute.code!r} must be Latin letters and digits, such as FY"
     if attribute.type not in TYPES:
@@ -119,7 +155,7 @@ def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, lis
     words: dict[str, dict[str, list[str]]] = {}
     names = {attribute.name for attribute in attributes}
     for path, line, row in _rows(folder, "words.csv", "role", "words"):
-        role, scope = row["role"].lower(), row.get("for", "")
+        role, scope = fold(row["role"]).lower(), row.get("for", "")
         scope = scope if scope in names else scope.lower()
         if role not in ROLES:
             raise InputError(path, line, f"the role {row['role']!r} is not one of {', '.join(ROLES)}")

@@ -1,0 +1,125 @@
+"""Finding listed words and times in a text, and giving them their boundaries."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from annotate.prelabelling.boundaries import BoundaryRules
+from annotate.prelabelling.wordlists import matching_form
+from wuku.corpora.reading import without_overlaps
+from wuku.records import Span
+from wuku.table import Attribute, Table, load_table
+from wuku.text.phrases import Phrases
+from wuku.text.segmentation import cuts_word, word_across
+from wuku.values.dates import _MONTH_DAY
+from wuku.values.reader import ValueReader
+
+_YEARLESS_DATE = re.compile(rf"(?<![0-9a-z.]){_MONTH_DAY}")
+_LATIN_PAIR = re.compile("[a-z0-9]{2}")
+LISTED, DESIGNATION, NOUN, TIME = "word list", "abbreviation and number", "type noun", "time"
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    row: Attribute
+    source: str
+
+
+def entity_table(name_or_path: str | None) -> Table:
+    """The table given; else the work folder's, if most of its labels are entity types; else the bundled one."""
+    if name_or_path:
+        return load_table(name_or_path)
+    bundled = load_table("entities")
+    own = load_table() if Path("table").is_dir() else bundled
+    return own if 2 * len(own.by_name.keys() & bundled.by_name.keys()) > len(own.by_name) else bundled
+
+
+class Prelabeller:
+    """`listed` maps words in their matching form to types. Without `rules`, only they and times are labelled."""
+
+    def __init__(self, table: Table, listed: Mapping[str, Attribute], rules: bool = True) -> None:
+        self._table = table
+        self._listed = Phrases(listed)
+        self._nouns = Phrases(
+            {matching_form(noun): row for row in table.attributes for noun in table.words_for("noun", row)}
+        )
+        self._dates = ValueReader(table).dates
+        self._rules = BoundaryRules(table, listed) if rules else None
+
+    def label(self, source: str) -> list[Span]:
+        text = matching_form(source)
+        candidates = (
+            Span(start, end, "", row.name, evidence=origin)
+            for start, end, row, origin in self._candidates(text)
+            if not any(edge and _LATIN_PAIR.match(text, edge - 1) for edge in (start, end) if origin != TIME)
+        )
+        spans = without_overlaps(candidates)
+        if self._rules:
+            spans = self._joined(text, spans, self._rules)
+        for span in spans:
+            span.text = source[span.start : span.end]
+        return spans
+
+    def _candidates(self, text: str) -> Iterator[_Found]:
+        """In order of precedence, where two cover the same text."""
+        for start, end in self._listed.spans(text):
+            if end - start > 2 or not cuts_word(text, start, end):
+                yield _Found(start, end, self._listed[text[start:end]], LISTED)
+        for row in self._table.of_type("date")[:1]:
+            yield from (_Found(start, end, row, TIME) for start, end, _ in self._dates.find(text))
+            yield from (_Found(*match.span(), row, TIME) for match in _YEARLESS_DATE.finditer(text))
+        if self._rules:
+            yield from (_Found(*found, DESIGNATION) for found in self._rules.designations(text))
+            for start, end in self._nouns.spans(text):
+                if not word_across(text, end):
+                    yield _Found(start, end, self._nouns[text[start:end]], NOUN)
+
+    def _joined(self, text: str, spans: list[Span], rules: BoundaryRules) -> list[Span]:
+        """From right to left, since a Chinese name ends in its head and what precedes only qualifies it."""
+        joined: list[Span] = []
+        while spans:
+            span = spans.pop()
+            row, start = self._table.by_name[span.label], span.start
+            if span.evidence == DESIGNATION and (not joined or joined[-1].start > span.end):
+                span.end += len(rules.marker_at(text, span.end))
+            self._grow(text, span, spans, row, rules)
+            if span.start < start:
+                span.evidence = f"{span.evidence} and boundary rules"
+            if span.evidence != NOUN:
+                joined.append(span)
+        return joined[::-1]
+
+    def _grow(self, text: str, span: Span, earlier: list[Span], row: Attribute, rules: BoundaryRules) -> None:
+        """Move the span's start left, and remove from `earlier` the spans that it takes in."""
+        while True:
+            start = rules.joined_start(text, span.start, 0, row, short=span.end - span.start == 1)
+            cut_into = next(
+                (other for other in reversed(earlier) if other.start < start or other.evidence == TIME), None
+            )
+            if cut_into and cut_into.end > start and not self._qualifies(text, cut_into, row, span):
+                start = rules.joined_start(text, span.start, cut_into.end, row, short=span.end - span.start == 1)
+            while earlier and earlier[-1].start >= start:
+                self._take(span, earlier.pop())
+            span.start = start
+            if not earlier or not self._qualifies(text, earlier[-1], row, span):
+                return
+            gap = text[earlier[-1].end : start]
+            if gap.strip(" ") not in ("", rules.marker_at(text, earlier[-1].end)):
+                return
+            span.start = earlier[-1].start
+            self._take(span, earlier.pop())
+
+    def _qualifies(self, text: str, name: Span, row: Attribute, span: Span) -> bool:
+        """Whether `name` is a name of equipment that still lacks the type noun in which `span` ends: F-16 + 战斗机."""
+        is_equipment = row.type == self._table.by_name[name.label].type == "name"
+        return (
+            is_equipment and not self._nouns.ending_at(text, name.end) and bool(self._nouns.ending_at(text, span.end))
+        )
+
+    def _take(self, span: Span, part: Span) -> None:
+        """What the user listed outranks the table's nouns."""
+        same_kind = self._table.by_name[part.label].type == self._table.by_name[span.label].type
+        if part.evidence == LISTED and span.evidence == NOUN and same_kind:
+            span.label, span.evidence = part.label, LISTED
