@@ -34,7 +34,8 @@ def test_text_becomes_triples(extractor):
 
 @given(
     st.lists(
-        st.text(max_size=5) | st.sampled_from([SENTENCE, "  ", "\n", "Ｆ－１６", "𠀀😀\u200b", "美國"]), max_size=6
+        st.text(max_size=5) | st.sampled_from([SENTENCE, "  ", "\n", "Ｆ－１６", "𠀀😀\u200b", "美國", "\ud800"]),
+        max_size=6,
     )
 )
 def test_offsets_are_true_for_any_text(extractor, pieces):
@@ -49,6 +50,24 @@ def test_offsets_are_true_for_any_text(extractor, pieces):
 def test_a_long_text_without_stops_is_read_to_its_end(extractor):
     text = SENTENCE.replace("。", "，") * 300
     assert sum(span.text == "美国" for span in extractor.extract(text)[0].spans) == 300
+
+
+def test_min_confidence_drops_spans_and_their_triples(extractor):
+    (document,) = extractor.extract(SENTENCE)
+    least = max(span.confidence for span in document.spans[1:])
+    (sure,) = extractor.extract(SENTENCE, min_confidence=least)
+    assert sure.spans == [span for span in document.spans if span.confidence >= least]
+    assert 0 < len(sure.triples) == len(extractor.facts(sure)) < len(document.triples)
+
+
+def test_a_text_past_the_limit_is_refused(extractor):
+    with pytest.raises(wuku.WukuError, match="text 2: the text is longer"):
+        extractor.extract([SENTENCE, "甲" * 1_000_001])
+
+
+def test_onnx_runtime_is_told_not_to_report():
+    code = "import os, sys, wuku; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], env={}, text=True).split() == ["1", "False"]
 
 
 def test_facts_do_not_depend_on_neighbours(extractor, sample):

@@ -6,7 +6,7 @@ from typing import Any
 
 from wuku.errors import WukuError
 from wuku.extraction.batches import in_batches
-from wuku.extraction.folder import EXPORT, ModelFolder
+from wuku.extraction.folder import ModelFolder
 from wuku.formats.jsonl import to_document
 from wuku.matching.subjects import SubjectFinder
 from wuku.outputs.facts import Fact, facts_of, triples_of
@@ -23,8 +23,8 @@ class Extractor:
         self.table = folder.table
         self.labels: list[str] = folder.manifest["labels"]
         self.finds_facts: bool = folder.manifest.get("finds_facts", True)  # or else only entities
-        self.uses_torch = device is not None or not (path / EXPORT).exists()
         self._finder = folder.span_finder(device, threads)
+        self.uses_torch = type(self._finder.backend).__name__ == "TorchBackend"  # to import the class loads torch
         self._values = ValueReader(self.table)
         self._subjects = SubjectFinder(self.table, self._values)
 

@@ -3,6 +3,7 @@
 The network alone spreads over threads. The Python around it does not, and is half of a small model's work.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -29,6 +30,7 @@ def _start_worker(read: Callable[[Batch], Batch]) -> None:
 
     global _read
     _read = read
+    gc.freeze()  # or the collector would walk, and so copy, all that was inherited
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, with no traceback
     Thread(target=end_with_parent, daemon=True).start()
 

@@ -8,6 +8,7 @@ from wuku.matching.signatures import Signature, Signer
 from wuku.text.folding import fold
 
 _REMEMBERED = 50  # bounds the work for each name in a very long text
+_MOST_NAMES = 200  # of one thing, likewise
 
 
 class Cast:
@@ -32,7 +33,8 @@ class Cast:
         for members in (self._title, self._others):
             for index, (known, signature) in enumerate(members):
                 if known == subject:
-                    members[index] = known, signature.joined(self._sign(name))
+                    if len(signature.keys) < _MOST_NAMES:
+                        members[index] = known, signature.joined(self._sign(name))
                     return
 
     def adopt_opening_name(self, names: Sequence[str]) -> None:
