@@ -68,16 +68,17 @@ def _groups(documents: Sequence[Document]) -> list[int]:
 
 def _weigh(document: Document, ruled: list[Span], rare: set[str]) -> Pick:
     predicted = {(span.start, span.end, span.label) for span in document.spans}
-    missed = [span for span in ruled if (span.start, span.end, span.label) not in predicted]
+    missed = _once(span for span in ruled if (span.start, span.end, span.label) not in predicted)
     against_infobox = [span for span in missed if (span.evidence or "").startswith("infobox")]
     against_cues = [span for span in missed if not (span.evidence or "").startswith("infobox")]
-    doubts = [(1 - span.confidence, span) for span in document.spans if span.confidence is not None]
+    unsure_first = sorted(document.spans, key=lambda span: span.confidence or 1)
+    doubts = [(1 - span.confidence, span) for span in _once(unsure_first) if span.confidence is not None]
     # Each rare attribute counts once, or a list of specifications would outweigh everything.
     rarities = list({span.label: span for span in (*ruled, *document.spans) if span.label in rare}.values())
     weight = sum(doubt for doubt, _ in doubts) + len(against_infobox)
     weight += _CUE_WEIGHT * len(against_cues) + _RARE_WEIGHT * len(rarities)
     reasons = {
-        "low confidence": [span for doubt, span in sorted(doubts, key=lambda pair: -pair[0]) if doubt > 1 - _UNSURE],
+        "low confidence": [span for doubt, span in doubts if doubt > 1 - _UNSURE],
         "the infobox gives": against_infobox,
         "the rules give": against_cues,
         "rare": rarities,
@@ -86,6 +87,14 @@ def _weigh(document: Document, ruled: list[Span], rare: set[str]) -> Pick:
     return Pick(document, 100 * weight / (len(document.text) + _OPENING_COST), told or ["nothing stands out"])
 
 
-def _examples(spans: Iterable[Span]) -> str:
-    worded = list(dict.fromkeys(f"{span.label}={span.text}" for span in spans))
+def _once(spans: Iterable[Span]) -> list[Span]:
+    """A repeated fault teaches no more than its first."""
+    firsts: dict[tuple[str, str], Span] = {}
+    for span in spans:
+        firsts.setdefault((span.label, span.text), span)
+    return list(firsts.values())
+
+
+def _examples(spans: list[Span]) -> str:
+    worded = [f"{span.label}={span.text}" for span in spans]
     return ", ".join(worded[:_EXAMPLES]) + (f" and {len(worded) - _EXAMPLES} more" if worded[_EXAMPLES:] else "")

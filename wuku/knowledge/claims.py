@@ -53,6 +53,9 @@ class ClaimReader:
         self.values = ValueReader(table)
         self._senses = {name: Phrases(words) for name, words in distinctions.senses.items()}
         self._nouns = {row: phrase_set(table.words_for("noun", row)) for row in table.attributes}
+        self._generic = {
+            row: {*table.words_for("prefix", row), *table.words_for("modifier", row)} for row in table.attributes
+        }
         self._things = phrase_set(noun for noun in table.words_for("noun", *table.of_type("name")) if len(noun) > 1)
 
     @classmethod
@@ -130,6 +133,8 @@ class ClaimReader:
             return False
         if attribute.type == "kind":
             return long.endswith(short)
+        if short in self._generic[attribute]:  # 航空 of 中国航空研究院
+            return short == long
         rest = iter(long)
         is_abbreviation = short[:1] == long[:1] and all(character in rest for character in short)  # 沈飞
         return len(short) > 1 and (short in long or is_abbreviation)

@@ -34,7 +34,7 @@ def load_distinctions(table: Table, name_or_path: str | Path | None = None) -> D
     for line, row in read_rows(path, ("role", "for", "words")):
         role, attribute = row["role"].lower(), row["for"]
         words = fold(row["words"]).replace("、", " ").split()
-        firsts = dict.fromkeys(words, words[0])
+        firsts = dict.fromkeys(words, words[0]) if words else {}
         if role not in _ROLES:
             raise InputError(path, line, f"the role {row['role']!r} is not one of {', '.join(_ROLES)}")
         if role in ("sense", "process") and attribute not in table.by_name and path == own:

@@ -59,15 +59,21 @@ def _fitting(profile: Profile, index: Index) -> list[Thing]:
 def _join_spellings(by_profile: dict[Profile, list[list[Claim]]]) -> tuple[list[Thing], Index]:
     things: list[Thing] = []
     index: Index = defaultdict(dict)
+    undecided: dict[tuple[str, str], Thing] = {}
     for profile in sorted(by_profile, key=_precedence, reverse=True):
         mentions = by_profile[profile]
         fitting = _fitting(profile, index)
-        if len(fitting) > 1:  # a thing that is spelt just so is the one meant
+        is_bare = not profile.noun and not profile.is_distinctive  # each 59式 may be another one
+        if len(fitting) > 1 and not is_bare:  # a thing that is spelt just so is the one meant
             fitting = [thing for thing in fitting if any(p.key == profile.key for p in thing.profiles)] or fitting
         new = Thing([profile], [claim for mention in mentions for claim in mention])
         if len(fitting) > 1:
-            is_bare = not profile.noun and not profile.is_distinctive  # each 59式 may be another one
-            things += [Thing([profile], mention) for mention in mentions] if is_bare else [new]
+            if is_bare:
+                things += [Thing([profile], mention) for mention in mentions]
+            elif (twin := undecided.setdefault((profile.key, profile.noun), new)) is new:
+                things.append(new)
+            else:
+                twin.take(new)
             continue
         if fitting:
             fitting[0].take(new)

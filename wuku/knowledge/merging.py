@@ -1,5 +1,6 @@
 """Folding the facts of many documents into one record for each thing."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from wuku.table import Attribute
 from wuku.text.folding import fold, key_of
 from wuku.values.dates import Period
 from wuku.values.quantities import Quantity
+
+_FROM_TO = re.compile("[至到~-]")
 
 
 @dataclass(eq=False)
@@ -119,6 +122,8 @@ def _values(attribute: Attribute, claims: list[Claim], reader: ClaimReader) -> l
 
 
 def _covers(vague: Claim, exact: Claim, reader: ClaimReader) -> bool:
+    if isinstance(vague.value, Period) and not vague.value.precision and _FROM_TO.search(fold(vague.fact.text)):
+        return False  # 1962到1984年 says how long, and is no rough way to say 1963年
     return bool(vague.value and exact.value and reader.covers(vague.attribute, vague.value, exact.value))
 
 

@@ -18,7 +18,8 @@ from wuku.values.lists import without_remarks
 Words = frozenset[str]
 
 _LATIN_RUN = re.compile(f"[^\\W_{HAN}]+")
-_LEFT_OVER = re.compile(f"(?![一二三四五六七八九十和及与])[{HAN}]")
+_NUMERALS = "一二三四五六七八九十"
+_LEFT_OVER = re.compile(f"(?![{_NUMERALS}和及与])[{HAN}]")
 _AFTER_CHINESE = re.compile(f"[^{HAN}]+$")
 _COMMON_CODE = re.compile("(?:m|mk|[a-z](?=[0-9]$))?[0-9]+[a-z0-9]{0,3}")  # 59, M16, Mk2, F-1: many things have them
 _LONGEST_NAME = 200
@@ -143,20 +144,23 @@ class Profiler:
         for character in "".join(generic):
             if character in left_over:
                 left_over.remove(character)
-        known = "".join(signature.codes) + "".join(signature.stems)
+        known = " ".join([*signature.codes, *signature.stems])
         left_over += [run for run in map(key_of, _LATIN_RUN.findall(rest)) if run not in known]
         left_over += self._roles(name) if signature.codes else []
-        singles = {stem for stem, marker in signature.stems.items() if marker in self._distinctions.single_markers}
+        stems = {  # 长征三号 is a designation, and no ship
+            stem: marker for stem, marker in signature.stems.items() if stem.rstrip(_NUMERALS) not in signature.prefixes
+        }
+        singles = {stem for stem, marker in stems.items() if marker in self._distinctions.single_markers}
         sense = folded.removeprefix(without_sense(folded))[:_LONGEST_NAME]
         hull_numbers = self._signer.sign(sense[1:-1]).codes if singles and sense.isascii() else set()
         return Profile(
             key=key_of(folded),
             codes=frozenset(signature.codes | hull_numbers),
-            stems=frozenset(signature.stems.keys() | (set() if signature.codes else signature.brands)),
+            stems=frozenset(stems.keys() | (set() if signature.codes else signature.brands)),
             brands=frozenset(signature.brands),
             singles=frozenset(singles),
             variant=frozenset(left_over),
-            is_marked=any(signature.stems.values()),
+            is_marked=any(stems.values()),
             noun=self.noun_of(name),
             modifiers=frozenset(generic) & self._modifiers,
             calibres=frozenset(round(quantity.high, 4) for _, _, quantity in calibres),

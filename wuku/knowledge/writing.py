@@ -20,7 +20,8 @@ _VALUE_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("subject", "attribute", "text", "value", "unit"), str),
     **dict.fromkeys(("low", "high", "confidence"), float),
     **dict.fromkeys(("sense", "conflicts_with", "names"), str),
-    "record": int, "documents": int,
+    "record": int,
+    "documents": int,
     **dict.fromkeys(("file", "document", "sentence"), str),
     **dict.fromkeys(("start", "end", "sentence_start"), int),
 }

@@ -1,0 +1,82 @@
+import json
+from xml.etree import ElementTree
+
+from annotate.review import rank_for_review
+from wuku.corpora import read_corpus
+from wuku.formats.sheets import read_rows
+from wuku.records import Document, Entry, Span
+
+FILLERS = [
+    "沙漠里的风很大，路也难走。",
+    "海边常有浓雾，看不清远处。",
+    "山上的雪到夏天才会融化。",
+    "河水涨起来就淹没了田地。",
+]
+
+
+def example(title, text, infobox=(), **confidences):
+    """The model has found 1990年 under each label given."""
+    start = text.find("1990年")
+    spans = [Span(start, start + 5, "1990年", label, title, sure) for label, sure in confidences.items()]
+    return Entry(title, title, list(infobox), [text]), Document(title, title, text, spans)
+
+
+def rank(table, *examples, corrected=()):
+    return rank_for_review(*zip(*examples, strict=True), table, corrected)
+
+
+def test_doubt_and_disagreement_come_first_and_length_does_not(table):
+    picks = rank(
+        table,
+        example("甲坦克", "1990年服役。" + FILLERS[0], 服役时间=0.99),
+        example("乙坦克", "1990年服役。" + FILLERS[1], 服役时间=0.4),
+        example("丙坦克", "1990年服役。" + FILLERS[2], [("服役时间", "1990年")], 退役时间=0.99),
+        example("丁坦克", "1990年服役。" + FILLERS[3] * 30, 服役时间=0.4),
+    )
+    assert [pick.document.title for pick in picks] == ["丙坦克", "乙坦克", "丁坦克", "甲坦克"]
+    assert "the infobox gives: 服役时间=1990年" in picks[0].reasons
+    assert picks[1].reasons == ["low confidence: 服役时间=1990年"]
+
+
+def test_a_rare_attribute_counts(table):
+    common = [example(f"T{number}坦克", "1990年服役。", 服役时间=1.0) for number in range(120)]
+    first = rank(table, *common, example("甲坦克", "1990年退役。", 退役时间=1.0))[0]
+    assert first.reasons == ["rare: 退役时间=1990年"]
+
+
+def test_duplicates_corrections_and_strangers_are_left_out(table):
+    text = "".join(FILLERS)
+    examples = [
+        example("甲坦克", text),
+        example("乙坦克", text + "1990年服役。"),
+        example("丙坦克", "只有一句别的话，和前面全不相同。"),
+        example("北山公司", "一家很大的企业，生产各种东西。"),
+        example("丁坦克", " "),
+    ]
+    assert [pick.document.title for pick in rank(table, *examples)] == ["乙坦克", "丙坦克"]
+    assert [pick.document.title for pick in rank(table, *examples, corrected=[Document(7, None, text)])] == ["丙坦克"]
+
+
+def test_exports_come_back_corrected_and_are_not_picked_again(run, model, sample, table, tmp_path):
+    folder = tmp_path / "校 对"
+    run("annotate", "review", model, sample, "-o", folder, "--count", 5)
+    picked = [(row["id"], row["title"]) for _, row in read_rows(folder / "reasons.csv", ["id", "title", "reasons"])]
+    labels = {label.get("value") for label in ElementTree.parse(folder / "label-studio.xml").iter("Label")}
+    assert len(picked) == 5 and labels == set(table.by_name)
+
+    # Each tool's export, after a person has deleted every span but the first.
+    tasks = json.loads((folder / "label-studio.json").read_text("utf-8"))
+    for number, task in enumerate(tasks):
+        kept = task["predictions"][0]["result"][:1]
+        task |= {"id": number, "annotations": [{"result": kept, "was_cancelled": False}], "predictions": [number]}
+    (tmp_path / "studio.json").write_text(json.dumps(tasks))
+    records = [json.loads(line) for line in (folder / "doccano.jsonl").read_text("utf-8").splitlines()]
+    (tmp_path / "all.jsonl").write_text("\n".join(json.dumps(item | {"label": item["label"][:1]}) for item in records))
+    studio, doccano = read_corpus(tmp_path / "studio.json"), read_corpus(tmp_path / "all.jsonl")
+    assert studio == doccano and [(item.id, item.title) for item in studio] == picked
+    assert {len(item.spans) for item in studio} == {1}
+
+    assert "--overwrite" in run("annotate", "review", model, sample, "-o", folder, fails=True)
+    run("annotate", "review", model, sample, "-o", folder, "--overwrite", "--corrected", tmp_path / "studio.json")
+    again = read_corpus(folder / "doccano.jsonl")
+    assert again and not {item.id for item in again} & {item.id for item in studio}
