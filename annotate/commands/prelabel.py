@@ -42,7 +42,7 @@ def prelabel(
 
     inputs, lists = Inputs(texts), list_files(words)
     output_format = settle_output(output, target_format, overwrite, [*inputs.files, *(path for path, _ in lists)])
-    if output_format == "label-studio" and not target_format:  # no person has labelled these yet
+    if output_format == "label-studio":  # no person has labelled these yet
         output_format = "label-studio-predictions"
     types = entity_table(table)
     labeller = Prelabeller(types, read_word_lists(lists, types), rules)

@@ -34,6 +34,11 @@ def _ending(pattern: re.Pattern[str], text: str, end: int) -> str:
     return match[0] if match else ""
 
 
+def joins_over_space(text: str, start: int) -> bool:
+    """Whether a space before `start` may lie inside a name: F-16 战斗机, but not F-16 F-22."""
+    return text[start - 1 : start] == " " and not "a" <= text[start] <= "z"
+
+
 class BoundaryRules:
     def __init__(self, table: Table, listed: Mapping[str, Attribute]) -> None:
         def words(role: str, *rows: Attribute) -> list[str]:
@@ -80,7 +85,7 @@ class BoundaryRules:
         """
         position = start
         while start - position < 3 * _REACH:
-            end = position - (row.type == "name" and text[position - 1 : position] == " ")
+            end = position - (row.type == "name" and joins_over_space(text, position))
             length = next(filter(None, self._pieces(text, end, row, short and position == start)), 0)
             if not length or end - length < floor:
                 break

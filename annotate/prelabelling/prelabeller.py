@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from annotate.prelabelling.boundaries import BoundaryRules
+from annotate.prelabelling.boundaries import BoundaryRules, joins_over_space
 from annotate.prelabelling.wordlists import matching_form
 from wuku.corpora.reading import without_overlaps
 from wuku.records import Span
@@ -93,30 +93,28 @@ class Prelabeller:
 
     def _grow(self, text: str, span: Span, earlier: list[Span], row: Attribute, rules: BoundaryRules) -> None:
         """Move the span's start left, and remove from `earlier` the spans that it takes in."""
-        while True:
-            start = rules.joined_start(text, span.start, 0, row, short=span.end - span.start == 1)
-            cut_into = next(
-                (other for other in reversed(earlier) if other.start < start or other.evidence == TIME), None
-            )
-            if cut_into and cut_into.end > start and not self._qualifies(text, cut_into, row, span):
-                start = rules.joined_start(text, span.start, cut_into.end, row, short=span.end - span.start == 1)
-            while earlier and earlier[-1].start >= start:
+        self._apply_rules(text, span, earlier, row, rules)
+        if earlier and self._lacks_noun(text, name := earlier[-1], row) and self._nouns.ending_at(text, span.end):
+            gap = text[name.end : span.start - joins_over_space(text, span.start)]
+            if gap in ("", rules.marker_at(text, name.end)):  # 辽宁号 + 航母
+                span.start = name.start
                 self._take(span, earlier.pop())
-            span.start = start
-            if not earlier or not self._qualifies(text, earlier[-1], row, span):
-                return
-            gap = text[earlier[-1].end : start]
-            if gap.strip(" ") not in ("", rules.marker_at(text, earlier[-1].end)):
-                return
-            span.start = earlier[-1].start
-            self._take(span, earlier.pop())
+                self._apply_rules(text, span, earlier, row, rules)
 
-    def _qualifies(self, text: str, name: Span, row: Attribute, span: Span) -> bool:
-        """Whether `name` is a name of equipment that still lacks the type noun in which `span` ends: F-16 + 战斗机."""
-        is_equipment = row.type == self._table.by_name[name.label].type == "name"
-        return (
-            is_equipment and not self._nouns.ending_at(text, name.end) and bool(self._nouns.ending_at(text, span.end))
-        )
+    def _apply_rules(self, text: str, span: Span, earlier: list[Span], row: Attribute, rules: BoundaryRules) -> None:
+        """They may take in whole spans, but never a time or a part of a span."""
+        short = span.end - span.start == 1
+        start = rules.joined_start(text, span.start, 0, row, short)
+        blocker = next((other for other in reversed(earlier) if other.start < start or other.evidence == TIME), None)
+        if blocker and blocker.end > start:
+            start = rules.joined_start(text, span.start, blocker.end, row, short)
+        while earlier and earlier[-1].start >= start:
+            self._take(span, earlier.pop())
+        span.start = start
+
+    def _lacks_noun(self, text: str, name: Span, row: Attribute) -> bool:
+        """Whether `name` and `row` are both equipment, and the name ends in no type noun."""
+        return row.type == self._table.by_name[name.label].type == "name" and not self._nouns.ending_at(text, name.end)
 
     def _take(self, span: Span, part: Span) -> None:
         """What the user listed outranks the table's nouns."""

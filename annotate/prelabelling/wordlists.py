@@ -7,14 +7,15 @@ from pathlib import Path
 
 from wuku.errors import InputError
 from wuku.formats.files import read_lines
+from wuku.formats.inputs import argument_text
 from wuku.formats.sheets import NoHeaderError, open_sheet
 from wuku.table import Attribute, Table
 from wuku.text.folding import fold, key_of
 
 MAX_WORD_CHARACTERS = 200
 _SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
-_WORD_COLUMNS = ("word", "words", "name", "entity", "词", "词语", "名称", "实体")
-_TYPE_COLUMNS = ("type", "label", "类型", "类别", "标签")
+_WORD_COLUMNS = ("word", "words", "name", "entity", "词", "词语", "名称")
+_TYPE_COLUMNS = ("type", "label", "类别", "标签")
 _WORD_AND_TYPE = re.compile(r'"?(.*?)"? *[\t,;] *"?([^\t,;"]+)"?')
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -53,12 +54,12 @@ def list_files(arguments: Sequence[str]) -> list[tuple[Path, str]]:
         found = sorted(path.glob("[!.~]*")) if path.is_dir() else [path]
         if not (found := [file for file in found if file == path or file.suffix.lower() in _SUFFIXES]):
             raise InputError(path, None, f"holds no file that ends in {', '.join(_SUFFIXES)}")
-        files += [(file, given) for file in found]
+        files += [(file, argument_text(given)) for file in found]
     return files
 
 
 def read_word_lists(files: Sequence[tuple[Path, str]], table: Table) -> dict[str, Attribute]:
-    """Each word in its matching form, with its type: the one given for its file, else its row's, else its file's name."""
+    """Each word, in matching form, with its type: that given for its file, else its row's, else its file's name."""
     types = _Types(table)
     words: dict[str, Attribute] = {}
     places: dict[str, str] = {}
@@ -67,7 +68,7 @@ def read_word_lists(files: Sequence[tuple[Path, str]], table: Table) -> dict[str
         if not rows:
             raise InputError(path, None, "holds no words")
         for line, text, stated in rows:
-            word, name = matching_form(text).strip(), given or stated or path.stem
+            word, name = matching_form(text).strip(), given or stated or argument_text(path.stem, "replace")
             if not (attribute := types.get(name)):
                 advice = "name the file for a type, pass TYPE=FILE, or give each word a type"
                 raise InputError(path, line, f"{name!r} is not one of the types {types.names}; {advice}")
@@ -82,14 +83,20 @@ def read_word_lists(files: Sequence[tuple[Path, str]], table: Table) -> dict[str
 def _rows(path: Path, types: _Types) -> Iterator[tuple[int, str, str]]:
     """(line, word, the type that the row states)"""
     try:
-        header, rows = open_sheet(path, lambda names: bool(set(names) & set(_WORD_COLUMNS)), "the column word or name")
+        header, stream = open_sheet(
+            path, lambda names: bool(set(names) & set(_WORD_COLUMNS)), "the column word or name"
+        )
     except NoHeaderError:
         if path.suffix.lower() == ".xlsx":
             raise
         yield from _bare_rows(path, types)
         return
     word_column = next(column for column in _WORD_COLUMNS if column in header)
-    type_column = next((column for column in _TYPE_COLUMNS if column in header), "")
+    rows = list(stream)
+    holding_types = (
+        name for name in header if name != word_column and any(types.get(row.get(name, "")) for _, row in rows)
+    )
+    type_column = next((column for column in _TYPE_COLUMNS if column in header), "") or next(holding_types, "")
     yield from ((line, row[word_column], row.get(type_column, "")) for line, row in rows)
 
 

@@ -38,7 +38,8 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
 @pytest.mark.parametrize(
     ("row", "problem"),
     [
-        ("载重,ZZ,quantity,kg,空重", "'空重' is on line 2 too"),
+        ("载重,ZZ,quantity,kg,空重", "'空重' is on line 2 too, under both 重量 and 载重"),
+        ("载\t重,ZZ,quantity,kg,", "control character"),
         ("载重,ZL,quantity,kg,", "'ZL' is on line 2 too"),
         ("载重,ZZ,number,kg,", "type 'number'"),
         ("载重,ZZ,quantity,,", "needs a unit"),
@@ -48,6 +49,32 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
 def test_a_fault_in_a_table_is_named(tmp_path, row, problem):
     (tmp_path / "attributes.csv").write_text(TABLE + row, "utf-8")
     with pytest.raises(InputError, match=f"line 4: .*{problem}"):
+        load_table(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("words.xlsx", "PK", "words.xlsx: is not read; save it as CSV, named words.csv"),
+        ("Units.csv.txt", "unit,spellings", "named units.csv"),
+        ("attributes.csv", "PK\x03\x04\x00\x00\x01\x02" * 9, "not a text file"),
+        ("attributes.csv", "", "no header row"),
+        ("attributes.csv", TABLE.replace("keys", "keys,befor"), "'befor'; it must be spelt 'before'"),
+        ("units.csv", "unit,spellings\n0 kg,担", "line 2: the unit '0 kg'"),
+        ("units.csv", "unit,spellings\n,担", "line 2: '' is not a unit"),
+        ("countries.csv", "name,spellings\n,某国", "line 2: the country has no name"),
+    ],
+)
+def test_an_odd_file_in_a_table_is_named(tmp_path, name, content, problem):
+    (tmp_path / "attributes.csv").write_text(TABLE, "utf-8")
+    (tmp_path / name).write_text(content, "utf-8")
+    with pytest.raises(InputError, match=problem):
+        load_table(tmp_path)
+
+
+def test_a_table_saved_as_a_workbook_is_named(tmp_path):
+    (tmp_path / "attributes.xlsx").write_bytes(b"PK")
+    with pytest.raises(InputError, match="save it as CSV, named attributes.csv"):
         load_table(tmp_path)
 
 

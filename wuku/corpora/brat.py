@@ -1,6 +1,7 @@
 """brat's stand-off files: NAME.txt holds a text, and NAME.ann its spans."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -9,11 +10,12 @@ from wuku.corpora.offsets import Mark, after_bom, code_points, locate, utf16_uni
 from wuku.corpora.reading import Place, Reading
 from wuku.errors import InputError
 from wuku.formats.files import read_lines, read_text, write_file, write_folder
+from wuku.formats.inputs import argument_text
 from wuku.records import Document, Span
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
 _OTHER_KIND = re.compile(r"(?:[REAMN#]\d\S*|\*)\s")
-_UNSAFE_IN_NAME = re.compile(r"^\.|[^\w .-]")
+_UNSAFE_IN_NAME = re.compile(r"^\.|[^\w .-]", 0 if sys.getfilesystemencoding() == "utf-8" else re.ASCII)
 _MAX_NAME_BYTES = 200
 _COUNTINGS = (code_points, with_crlf, utf16_units, after_bom(code_points), after_bom(with_crlf))
 
@@ -26,7 +28,7 @@ def read_brat(path: Path, reading: Reading) -> None:
         files = [path.with_suffix(".ann")]
     for file in files:
         name = file.relative_to(path if path.is_dir() else path.parent).with_suffix("").as_posix()
-        document = Document(unquote(name), None, read_text(file.with_suffix(".txt")))
+        document = Document(unquote(argument_text(name, "replace")), None, read_text(file.with_suffix(".txt")))
         groups = list(_fragment_groups(file, reading))
         marks = [mark for group in groups for mark in group]
         located = iter(locate(document.text, marks, *_COUNTINGS))

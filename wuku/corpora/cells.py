@@ -10,14 +10,14 @@ from typing import NamedTuple
 from wuku.corpora.conll import Row
 from wuku.corpora.tags import parse_tag
 from wuku.errors import InputError
-from wuku.formats.files import read_lines
+from wuku.formats.files import MAX_LINE_CHARACTERS, read_lines
 
 _COLUMNS = {  # names in order of preference, with only their letters
     "token": "token word char character 字 词 字符",
     "text": "text tokens words texta content sentence 文本 句子",
     "tag": "nertag nertags ner tag tags label labels bio bioanno spans entities 标签",
     "sentence": "sentenceid sentenceidx sentid sentence 句号 句子",
-    "id": "documentid id docid 编号",
+    "id": "documentid id docid",
     "title": "title 标题",
     "start": "start startoffset",
     "end": "end endoffset",
@@ -63,6 +63,7 @@ def read_cells(path: Path, separator: str, after_line: int = 0) -> Iterator[Row]
         return (bare_quote.sub('""""', line) if is_token_row else line) + "\n"
 
     lines = (mended(line) for number, line in read_lines(path) if number > after_line)
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
     reader = csv.reader(lines, delimiter=separator, strict=separator != "\t")
     try:
         for cells in reader:

@@ -10,6 +10,7 @@ from wuku.corpora.reading import Reading
 from wuku.corpora.tags import Sentence, Token, add_sentences, parse_tag, tagged
 from wuku.errors import InputError
 from wuku.formats.files import read_lines, write_file
+from wuku.formats.tsv import unquoted
 from wuku.records import Document
 
 Row = tuple[int, list[str]]  # a line's number and cells
@@ -23,7 +24,7 @@ def read_conll(path: Path, reading: Reading) -> None:
 
 
 def _cells(line: str) -> list[str]:
-    line = line.rstrip(" \t")
+    line = unquoted(line.rstrip(" \t"))
     return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else _SPACES.split(line)
 
 

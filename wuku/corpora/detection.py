@@ -9,6 +9,7 @@ from wuku.corpora.doccano import SPAN_FIELDS
 from wuku.corpora.json_records import read_records
 from wuku.errors import InputError
 from wuku.formats.files import read_lines
+from wuku.formats.tsv import unquoted
 
 _BY_SUFFIX = {
     **{f".{name}": name for name in ("jsonl", "bio", "bioes", "bmes", "conll", "csv", "tsv")},
@@ -24,7 +25,7 @@ def _first_lines(path: Path) -> list[str]:
 
 
 def is_training_tsv(path: Path) -> bool:
-    return any(map(_TRAINING_ROW.match, _first_lines(path))) and not find_header(path)
+    return any(_TRAINING_ROW.match(unquoted(line)) for line in _first_lines(path)) and not find_header(path)
 
 
 def detect_format(path: Path) -> str:

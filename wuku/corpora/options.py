@@ -6,8 +6,10 @@ from wuku.corpora.formats import FORMATS
 
 
 def _renames(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    from wuku.formats.inputs import argument_text
+
     renames: dict[str, str] = {}
-    for pair in pairs:
+    for pair in map(argument_text, pairs):
         old, equals, new = map(str.strip, pair.partition("="))
         if not old or not equals:
             raise click.BadParameter(f"{pair!r} is not OLD=NEW")

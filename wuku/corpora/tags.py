@@ -41,7 +41,7 @@ def parse_tag(tag: str) -> tuple[str, str] | None:
 
 def tagged(document: Document, scheme: str = "bio") -> Iterator[tuple[str, str]]:
     """Each character, made printable, with its tag."""
-    first, middle, last, only = SCHEMES[scheme]
+    first, middle, last, only = tuple(SCHEMES[scheme])
     tags = ["O"] * len(document.text)
     for span in document.spans:
         length = span.end - span.start

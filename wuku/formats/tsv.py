@@ -21,6 +21,7 @@ STRAY = "stray I- or E- tags, each read as opening a span"
 
 _ESCAPE = re.compile(r"U\+(?!D[89A-F]..$)(?:10|[0-9A-F])?[0-9A-F]{4}")
 _QUOTED = re.compile(r'"(""|[^"])"')
+_ALL_QUOTED = re.compile(r'"[^\t]*"(?:\t"[^\t]*")+')
 _TAG = re.compile(r"O|[BI]-\S+")
 _CERTAIN = "-"
 
@@ -44,6 +45,11 @@ def unescape(cell: str) -> str:
     if len(cell) > 1 and _ESCAPE.fullmatch(cell):
         return chr(int(cell[2:], 16))
     return cell[1] if len(cell) > 1 and _QUOTED.fullmatch(cell) else cell  # as a spreadsheet saves " and ,
+
+
+def unquoted(line: str) -> str:
+    """A line of tab-separated cells without the quotes that some programs put around every cell."""
+    return line[1:-1].replace('"\t"', "\t").replace('""', '"') if _ALL_QUOTED.fullmatch(line) else line
 
 
 def format_sentence(sentence: Document, codes: Mapping[str, str]) -> str:
@@ -120,7 +126,7 @@ def _sentences(path: Path, on_stray: Callable[[int], None] | None) -> Iterator[l
 
 
 def _row(path: Path, number: int, line: str) -> _Row:
-    cells = line.split("\t")
+    cells = unquoted(line).split("\t")
     if len(cells) < 4:
         raise InputError(path, number, f"needs character, tag, head and tail, separated by tabs: {line[:40]!r}")
     character, tag = unescape(cells[0]) or " ", cells[1].strip()
