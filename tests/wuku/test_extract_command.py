@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -113,6 +114,14 @@ def test_processes_and_ray_give_what_one_process_does(run, model, texts, sample,
         logs = os.listdir(f"{short}/ray/session_latest/logs")
     assert on_ray.stdout.decode() == alone
     assert "raylet.out" in logs and "dashboard.log" not in logs  # that server would ask the clouds' metadata services
+
+
+def test_a_wrong_ray_address_is_refused(model):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(subprocess.CalledProcessError) as failure:
+            extract(model, SENTENCE, "--ray-address", f"127.0.0.1:{silent.getsockname()[1]}")
+    assert failure.value.stderr.startswith("Error: cannot reach Ray")
 
 
 def test_every_format_has_the_same_facts(run, model, tmp_path):

@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import socket
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from wuku.extraction.extractor import Extractor
 from wuku.parallel import usable_cores
 
 _BATCHES_A_CORE = 32  # in one dataset: Ray Data takes no stream, and the driver's memory must stay flat
+_CONNECT_SECONDS = 10
 
 
 @contextmanager
@@ -30,7 +32,7 @@ def connect(address: str | None) -> Iterator[Any]:
     with needing_extra("ray"):
         import ray
         import ray.data
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address is None:
             # With dashboard and usage reports off, this server still asks three clouds' metadata services where it
@@ -38,6 +40,9 @@ def connect(address: str | None) -> Iterator[Any]:
             with patch("ray._private.node.Node.start_api_server"):
                 ray.init("local", num_cpus=usable_cores(), resources={"TPU": 0}, include_dashboard=False, **quiet)
         else:
+            host, _, port = address.removeprefix("ray://").rpartition(":")
+            if port.isdigit():  # Ray itself would go on trying a wrong address for many minutes
+                socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
             ray.init(address, **quiet)
     except (OSError, ValueError, RuntimeError) as error:
         raise WukuError(f"cannot {f'reach Ray at {address}' if address else 'start Ray'}: {error}") from error

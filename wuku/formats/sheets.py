@@ -46,12 +46,13 @@ def _excel_cells(path: Path) -> Cells:
 
 
 def _csv_cells(path: Path, lines: Iterable[str], separator: str) -> Cells:
+    has_ended, first_line = False, 1
+
     def watched() -> Iterator[str]:
         nonlocal has_ended
         yield from lines
         has_ended = True
 
-    has_ended, first_line = False, 1
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
     try:
