@@ -224,7 +224,7 @@ def test_every_form_of_extraction_merges_alike(run, read_json, model, sample, tm
     ("content", "problem"),
     [
         ("", "has no facts"),
-        ('{"id": "1", "text": "甲"}', 'line 1: needs "spans"'),
+        ('{"id": "1", "text": "甲"}', "line 1: is neither a fact"),
         ('\n{"text": "甲", "spans": [{"start": 0, "end": 1, "label": "科"}]}', "line 2: the attribute '科'"),
         ('{"subject": "甲", "attribute": "重量", "text": "1吨", "confidence": "高"}', '"confidence" must be a number'),
         ('{"text": "甲", "spans": [{"start": 0, "end": 1, "label": "重量", "subject": 1}]}', '"subject" must be'),
@@ -234,6 +234,14 @@ def test_bad_input_is_named(run, tmp_path, content, problem):
     (tmp_path / "f.jsonl").write_text(content, "utf-8")
     assert problem in run("wuku", "merge", tmp_path / "f.jsonl", "-o", tmp_path / "m.jsonl", fails=True)
     assert not (tmp_path / "m.jsonl").exists()
+
+
+def test_a_sheet_as_a_spreadsheet_saves_it(run, read_json, tmp_path):
+    sheet = "事实\r\nSubject;Attribute;Text;Confidence;Sentence\r\n\r\n歼-98;重量;9吨;0,75;它的空重为9吨。\r\n"
+    (tmp_path / "f.csv").write_bytes(sheet.encode("gbk"))
+    run("wuku", "merge", tmp_path / "f.csv", "-o", tmp_path / "m.jsonl")
+    [value] = read_json(tmp_path / "m.jsonl")[0]["attributes"]["重量"]
+    assert (value["value"], value["sense"], value["confidence"]) == (9000, "空", 0.75)
 
 
 def test_a_table_folder_has_its_own_distinctions(run, read_json, extracted, tmp_path):

@@ -89,9 +89,12 @@ class ClaimReader:
         return frozenset(senses[word] for word in senses.find(words)) if senses else frozenset()
 
     def _surroundings(self, attribute: Attribute, fact: Fact) -> str:
-        if attribute.name not in self._senses or fact.sentence is None or fact.start is None:
+        if attribute.name not in self._senses or fact.sentence is None:
             return ""
-        start = fact.start - (fact.sentence_start or 0)
+        if fact.start is None or fact.sentence_start is None:
+            start = max(0, fact.sentence.find(fact.text))
+        else:
+            start = fact.start - fact.sentence_start
         end = start + len(fact.text)
         lead = _CLAUSE_BREAK.split(fold(fact.sentence[max(0, start - _SENSE_REACH) : start]))[-1]
         rest = fold(fact.sentence[end : end + _SENSE_REACH])

@@ -1,5 +1,6 @@
 """Reading back what `wuku extract` wrote."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,10 @@ from wuku.formats.sheets import read_rows
 from wuku.outputs.facts import Fact, facts_of
 from wuku.records import Document, Entry
 from wuku.table import Table
+from wuku.text.folding import fold
 
 _FACT_FIELDS = ("subject", "attribute", "text")
+_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?(?:[eE]-[0-9]+)?")
 _SHEETS = (".csv", ".tsv", ".xlsx")
 
 
@@ -35,20 +38,25 @@ def _document(record: dict[str, Any], line: int, table: Table) -> Document:
 
 
 def _number(cell: Any, name: str) -> float | None:
-    try:
-        return None if cell in (None, "") else float(cell)
-    except (TypeError, ValueError):
-        raise ValueError(f'"{name}" must be a number, not {cell!r:.40}') from None
+    if cell in (None, ""):
+        return None
+    written = fold(str(cell)).strip()
+    # A confidence has a decimal comma, if any; an offset a thousands one.
+    written = written.replace(",", "." if name == "confidence" else "")
+    if not _NUMBER.fullmatch(written):
+        raise ValueError(f'"{name}" must be a number, not {cell!r:.40}')
+    return float(written)
 
 
 def _fact(row: dict[str, Any], line: int, table: Table) -> Fact:
+    row = {name.replace(" ", "_"): cell for name, cell in row.items()}
     subject, attribute, text, sentence = (row.get(name) or "" for name in (*_FACT_FIELDS, "sentence"))
     if not (attribute and text and all(isinstance(cell, str) for cell in (subject, attribute, text, sentence))):
-        raise ValueError(f'needs "spans", or text under "subject", "attribute" and "text"; its fields are {list(row)}')
+        raise ValueError('is neither a fact, with a "subject", "attribute" and "text", nor a document with "spans"')
     _check_labels([attribute], table)
     numbers = (_number(row.get(name), name) for name in ("start", "end", "sentence_start"))
     start, end, sentence_start = (None if number is None else round(number) for number in numbers)
-    place = row.get("document") or str(line), sentence or None, start, end, sentence_start
+    place = row.get("document", str(line)), sentence or None, start, end, sentence_start
     return Fact(subject or None, attribute, text, None, None, _number(row.get("confidence"), "confidence"), *place)
 
 
@@ -60,7 +68,7 @@ def read_facts(path: Path, table: Table) -> Iterator[Fact]:
         try:
             is_document = "spans" in record and not is_sheet
             facts = facts_of(_document(record, line, table), table) if is_document else [_fact(record, line, table)]
-        except (ValueError, OverflowError) as error:
+        except ValueError as error:
             raise InputError(path, line, str(error)) from error
         yield from (fact for fact in facts if fact.subject and table.by_name[fact.attribute].type != "name")
 
