@@ -1,6 +1,7 @@
 """Extra training text for attributes that infoboxes give often and texts seldom state."""
 
 import random
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
 _RARE_SHARE = 0.008
-_LEAST_ENOUGH, _MOST_ENOUGH = 20, 500
+_LEAST_ENOUGH, MOST_ENOUGH = 20, 500
 _MOST_COPIES = 3
 _LONGEST_PART = 40
 _MOST_VALUES = 500
@@ -23,18 +24,19 @@ _PAIRS_IN_A_SENTENCE = 5
 
 def swap_values(sentence: Document, values: dict[str, list[str]], generator: random.Random) -> Document:
     """A copy of a sentence with other values in the spans of the labels in `values`."""
-    copy, position = Document(sentence.id, None, ""), 0
-    shifts = []
+    copy, parts, position = Document(sentence.id, None, ""), [], 0
+    ends, shifts = [0], [0]
     for span in sentence.spans:
         text = generator.choice(values[span.label]) if values.get(span.label) else span.text
-        copy.text += sentence.text[position : span.start]
-        copy.spans.append(Span(len(copy.text), len(copy.text) + len(text), text, span.label))
-        copy.text += text
+        parts += [sentence.text[position : span.start], text]
+        start = span.start + shifts[-1]
+        copy.spans.append(Span(start, start + len(text), text, span.label))
         position = span.end
-        shifts.append((span.end, len(copy.text) - span.end))
-    copy.text += sentence.text[position:]
+        ends.append(span.end)
+        shifts.append(start + len(text) - span.end)
+    copy.text = "".join(parts) + sentence.text[position:]
     for doubt in sentence.doubts:
-        start, end = (at + next((by for past, by in reversed(shifts) if past <= at), 0) for at in doubt[:2])
+        start, end = (at + shifts[bisect_right(ends, at) - 1] for at in doubt[:2])
         copy.doubts.append(doubt._replace(start=start, end=min(end, len(copy.text))))
     return copy
 
@@ -43,7 +45,7 @@ class Augmenter:
     def __init__(self, table: Table, counts: Counter[str], seed: int) -> None:
         """`counts` holds the spans of each label in the train split."""
         self._counts = counts
-        self._enough = min(max(_LEAST_ENOUGH, _RARE_SHARE * counts.total()), _MOST_ENOUGH)
+        self._enough = min(max(_LEAST_ENOUGH, _RARE_SHARE * counts.total()), MOST_ENOUGH)
         self._table = table
         self._values = ValueReader(table)
         self._generator = random.Random(seed)
@@ -51,13 +53,13 @@ class Augmenter:
     def sample(self, entries: list[Entry]) -> list[Entry]:
         return self._generator.sample(entries, min(len(entries), _MOST_ENTRIES))
 
-    def rare_labels(self) -> set[str]:
+    def _rare_labels(self) -> set[str]:
         typed = self._table.of_type("quantity", "date", "person", "part")
         return {attribute.name for attribute in typed if self._counts[attribute.name] < self._enough}
 
     def rebalanced(self, sentences: Sequence[Document], entries: Sequence[Entry]) -> Iterator[Document]:
         """Copies of the sentences that hold a rare attribute, with infobox values swapped in."""
-        rare = self.rare_labels()
+        rare = self._rare_labels()
         values: dict[str, list[str]] = {label: [] for label in rare}
         for entry in entries:
             for fact in read_facts(entry, self._table, self._values, "quantity", "date"):

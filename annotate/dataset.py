@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotate.augmentation import Augmenter
+from annotate.augmentation import MOST_ENOUGH, Augmenter
 from annotate.corpus import Corpus
 from annotate.duplicates import SPLITS, assign_splits, group_entries, text_bands
 from annotate.edits import digests
@@ -30,11 +30,18 @@ _LEAST_REPEAT = 12  # characters; shorter sentences recur by chance
 
 
 class _Sentence(NamedTuple):
+    """Plain tuples and strings, which pass quickly between processes."""
+
     key: str
-    length: int
-    labels: list[str]
+    text: str
+    spans: list[tuple[int, int, str]]
+    doubts: list[Doubt]
     rows: str
     place: str
+
+    def document(self, entry: Entry) -> Document:
+        spans = [Span(start, end, self.text[start:end], label) for start, end, label in self.spans]
+        return Document(entry.id, None, self.text, spans, self.doubts)
 
 
 def sentences_of(marking: Marking) -> Iterator[tuple[int, Document]]:
@@ -68,6 +75,8 @@ class DatasetBuilder:
         self._codes = {attribute.name: attribute.code for attribute in corpus.table.attributes}
         self._statistics = Statistics(sentences=Counter(dict.fromkeys(SPLITS, 0)))
         self._samples = Samples()
+        self._train_counts: Counter[str] = Counter()
+        self._maybe_rare: list[Document] = []  # train sentences, kept while one of their labels can still be rare
 
     def build(self, output: Path) -> Statistics:
         entries = self._usable_entries()
@@ -75,14 +84,12 @@ class DatasetBuilder:
         bands = [band for chunk in map_chunks(_bands, entries) for band in chunk]
         splits = assign_splits(titles, group_entries(titles, bands), self._held_out, self._seed)
         with write_folder(output) as folder:
-            train_labels = self._write_splits(folder, entries, splits)
-            if not any(train_labels):
+            self._write_splits(folder, entries, splits)
+            if not self._train_counts:
                 raise WukuError(
                     f"nothing was labelled for training. Does the table fit these entries?\n{self._statistics}"
                 )
-            train = [
-                (e, labels) for e, labels, split in zip(entries, train_labels, splits, strict=True) if split == "train"
-            ]
+            train = [entry for entry, split in zip(entries, splits, strict=True) if split == "train"]
             self._write_augmentation(folder / "augment.tsv", train)
             write_report(folder / "report.html", self._corpus, self._statistics, self._samples)
             write_manifest(folder / DATASET, self._corpus.table, seed=self._seed, digests=digests(folder))
@@ -118,11 +125,10 @@ class DatasetBuilder:
                     statistics.dropped_sentences["lacks the title or a value"] += 1
                     continue
                 samples.offer(sentence)
-                text, labels = sentence.text, [span.label for span in sentence.spans]
+                text, spans = sentence.text, [(span.start, span.end, span.label) for span in sentence.spans]
                 rows, place = format_sentence(sentence, self._codes), format_place(entry.id, start, text)
-                labelled[-1].append(
-                    _Sentence(key_of(marking.text[start : start + len(text)]), len(text), labels, rows, place)
-                )
+                key = key_of(marking.text[start : start + len(text)])
+                labelled[-1].append(_Sentence(key, text, spans, sentence.doubts, rows, place))
         return labelled, statistics, samples
 
     def _labelled(self, entries: list[Entry]) -> Iterator[list[_Sentence]]:
@@ -131,15 +137,14 @@ class DatasetBuilder:
             self._samples.merge(samples)
             yield from labelled
 
-    def _write_splits(self, folder: Path, entries: list[Entry], splits: list[str]) -> list[list[str]]:
-        """Write the TSV files, and return the labels that each entry gave to the train split."""
-        statistics, seen, train_labels = self._statistics, set(), []
+    def _write_splits(self, folder: Path, entries: list[Entry], splits: list[str]) -> None:
+        statistics, seen = self._statistics, set()
         with ExitStack() as stack:
             paths = {split: (folder / f"{split}.tsv", places_path(folder / f"{split}.tsv")) for split in SPLITS}
             files = {
                 s: [stack.enter_context(p.open("w", encoding="utf-8", newline="")) for p in paths[s]] for s in SPLITS
             }
-            for sentences, split in zip(self._labelled(entries), splits, strict=True):
+            for entry, sentences, split in zip(entries, self._labelled(entries), splits, strict=True):
                 fresh = []
                 for sentence in sentences:
                     if len(sentence.key) < _LEAST_REPEAT or sentence.key not in seen:
@@ -147,27 +152,27 @@ class DatasetBuilder:
                         fresh.append(sentence)
                     else:
                         statistics.dropped_sentences["repeats an earlier one"] += 1
-                labels = [label for sentence in fresh for label in sentence.labels]
+                labels = [label for sentence in fresh for _, _, label in sentence.spans]
                 files[split][0].writelines(sentence.rows for sentence in fresh)
                 files[split][1].writelines(sentence.place for sentence in fresh)
                 statistics.entries[split] += bool(fresh)
                 statistics.sentences[split] += len(fresh)
-                statistics.characters[split] += sum(sentence.length for sentence in fresh)
+                statistics.characters[split] += sum(len(sentence.text) for sentence in fresh)
                 statistics.spans.update(labels)
-                train_labels.append(labels if split == "train" else [])
-        return train_labels
+                if split == "train":
+                    self._train_counts.update(labels)
+                    self._maybe_rare += (sentence.document(entry) for sentence in fresh if self._may_be_rare(sentence))
 
-    def _write_augmentation(self, path: Path, train: list[tuple[Entry, list[str]]]) -> None:
+    def _may_be_rare(self, sentence: _Sentence) -> bool:
+        return any(self._train_counts[label] < MOST_ENOUGH for _, _, label in sentence.spans)
+
+    def _write_augmentation(self, path: Path, train: list[Entry]) -> None:
         extra: list[Document] = []
         if self._corpus.labeller.keeps_unlabelled_sentences:
-            counts = Counter(label for _, labels in train for label in labels)
-            augmenter = Augmenter(self._corpus.table, counts, self._seed)
-            rare = augmenter.rare_labels()
-            markings = (self._corpus.labeller.label(entry) for entry, labels in train if rare.intersection(labels))
-            sentences = [sentence for marking in markings for _, sentence in sentences_of(marking)]
-            entries = augmenter.sample([entry for entry, _ in train])
+            augmenter = Augmenter(self._corpus.table, self._train_counts, self._seed)
+            entries = augmenter.sample(train)
             extra = [
-                *augmenter.rebalanced(sentences, entries),
+                *augmenter.rebalanced(self._maybe_rare, entries),
                 *augmenter.recited(entries),
                 *augmenter.parts(entries, self._corpus.labeller.label),
             ]

@@ -10,6 +10,9 @@ from wuku.table import Attribute, Table
 from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
+# Each value in the text is compared with each in the infobox, so only so many characters of that are read.
+_ROOM_PER_ATTRIBUTE, _ROOM_PER_PAIR = 1000, 10
+
 
 @dataclass(slots=True)
 class Fact:
@@ -19,11 +22,14 @@ class Fact:
     key: str
     raw_value: str
     reader: ValueReader
+    _value: str | None = None
     _items: list[Any] | None = None
 
     @property
     def value(self) -> str:
-        return fold(self.raw_value).strip()
+        if self._value is None:
+            self._value = fold(self.raw_value).strip()
+        return self._value
 
     @property
     def items(self) -> list[Any]:
@@ -36,10 +42,14 @@ class Fact:
 
 
 def read_facts(entry: Entry, table: Table, values: ValueReader, *types: str) -> Iterator[Fact]:
+    room: dict[Attribute, int] = {}
     for key, value in entry.infobox:
         attribute = table.attribute_for(key)
         if attribute and (not types or attribute.type in types):
-            yield Fact(attribute, key, value, values)
+            left = room.get(attribute, _ROOM_PER_ATTRIBUTE)
+            room[attribute] = left - len(value) - _ROOM_PER_PAIR
+            if left > 0:
+                yield Fact(attribute, key, value[:left], values)
 
 
 @dataclass

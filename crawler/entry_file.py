@@ -28,15 +28,22 @@ class EntryFile(ExitStack):
                 except Timeout as error:
                     raise InputError(path, None, "is being written by another crawl or import") from error
                 self._recover()
-            self._file = opened.enter_context(path.open("ab"))
+            self._file = opened.enter_context(path.open("ab", buffering=0))
             self.push(opened.pop_all())
 
     def add(self, entry: Entry) -> bool:
         """Append the entry unless its id is there already, and say whether it was new."""
         if entry.id in self.ids:
             return False
-        self._file.write(to_line(entry).encode())
-        self._file.flush()
+        line = to_line(entry).encode()
+        written = 0
+        try:
+            while written < len(line):
+                written += self._file.write(line[written:])
+        except OSError as error:
+            if self._file.seekable():
+                self._file.truncate(self._file.tell() - written)
+            raise OSError(error.errno, error.strerror, str(self.path)) from error
         self.ids.add(entry.id)
         return True
 

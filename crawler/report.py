@@ -1,5 +1,6 @@
 """Telling the user how a crawl is going, and how it ended."""
 
+import re
 import sys
 import time
 from collections import Counter
@@ -9,6 +10,7 @@ from crawler.outcomes import Outcome
 from crawler.state import Result
 from wuku.formats.sheets import write_rows
 
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _ROUTES = {
     "wikipedia": "scrapy crawl wikipedia     Chinese Wikipedia, which is openly licensed",
     "import": "crawler import PATH...     pages saved from a browser, Wikipedia's XML dumps, published tables",
@@ -16,7 +18,8 @@ _ROUTES = {
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """Names and details come from sites, which must not get to drive the terminal."""
+    print(_CONTROLS.sub("\ufffd", message), file=sys.stderr, flush=True)
 
 
 class Report:

@@ -1,6 +1,7 @@
 """annotate label"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -15,17 +16,29 @@ from wuku.records import Document, Entry
 @click.option("-o", "--output", type=PATH, default="labels.jsonl", help="The file of documents with spans to write.")
 @table_option
 @rule_option
-def label(entries: list[Path], output: Path, table: str | None, rule: str) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace the output even if it was edited, or made elsewhere.")
+def label(entries: list[Path], output: Path, table: str | None, rule: str, overwrite: bool) -> None:
     """Label ENTRIES (default: entries.jsonl) as build-dataset does, and write each span with its evidence."""
-    from annotate.corpus import Corpus
+    from wuku.formats.edits import EditGuard
     from wuku.formats.files import refuse_overwriting_input
     from wuku.formats.jsonl import write_records
+
+    refuse_overwriting_input(output, *entries)
+    is_file = output.is_file() or not output.exists()  # and not a pipe or a device
+    is_empty = output.is_file() and not output.stat().st_size
+    record = output.parent / f".{output.name}.sha256"
+    with EditGuard([output], record, overwrite or is_empty).writing() if is_file else nullcontext():
+        count = write_records(output, _labelled(entries, table, rule))
+    click.echo(f"Labelled {count:,} entries into {output}.")
+
+
+def _labelled(entries: list[Path], table: str | None, rule: str) -> Iterator[Document]:
+    from annotate.corpus import Corpus
     from wuku.matching.subjects import SubjectFinder
     from wuku.parallel import map_chunks
     from wuku.table import load_table
     from wuku.values.reader import ValueReader
 
-    refuse_overwriting_input(output, *entries)
     corpus = Corpus(entries, load_table(table), rule)
     subjects = SubjectFinder(corpus.table, ValueReader(corpus.table))
 
@@ -35,5 +48,5 @@ def label(entries: list[Path], output: Path, table: str | None, rule: str) -> No
             subjects.assign(marking.entry.title, marking.text, marking.spans)
         return [Document(marking.entry.id, marking.entry.title, marking.source, marking.spans) for marking in markings]
 
-    count = write_records(output, (document for chunk in map_chunks(documents, corpus.entries) for document in chunk))
-    click.echo(f"Labelled {count:,} entries into {output}.")
+    for chunk in map_chunks(documents, corpus.entries):
+        yield from chunk

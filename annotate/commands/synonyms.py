@@ -20,10 +20,10 @@ _SHOWN = 40
 @click.option("--least", type=click.IntRange(1), default=10, help="Consider keys that this many entries have.")
 def synonyms(entries: list[Path], output: Path, table: str | None, draft: bool, least: int) -> None:
     """Rank the infobox keys of ENTRIES, and propose merges and new attributes as a table to accept or edit."""
+    from annotate.corpus import read_corpus
     from annotate.survey import Surveyor
     from annotate.synonyms import SynonymMiner, format_keys, proposal_frame
     from wuku.formats.files import write_folder
-    from wuku.formats.jsonl import read_entries
     from wuku.formats.sheets import write_rows
     from wuku.table import find_table, load_table
     from wuku.table.loading import common_table, write_attributes
@@ -31,7 +31,7 @@ def synonyms(entries: list[Path], output: Path, table: str | None, draft: bool, 
     if output.exists():
         raise WukuError(f"{output} is there already, and may hold your edits; choose another -o")
     start = common_table() if draft else load_table(table)
-    corpus = [entry for path in entries for entry in read_entries(path)]
+    corpus = read_corpus(entries)
     miner = SynonymMiner(start, corpus if draft else list(filter(Surveyor(start).is_in_domain, corpus)))
     if not miner.profiles:
         raise WukuError(f"no entry in {entries[0]} has an infobox")

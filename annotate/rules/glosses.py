@@ -24,6 +24,7 @@ _BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
 _WORD = re.compile("[a-zа-я]{2}|[A-Z]{3} [A-Z]{3}")
 _HAN = re.compile(f"[{HAN}]")
 _LONGEST_IN_CHINESE = 12
+_LONGEST_LIST = 120
 
 
 class Gloss(NamedTuple):
@@ -53,7 +54,7 @@ class GlossRule:
                 continue
             if self._stops.starting_at(text, position) and not word_across(text, position + 1):
                 continue
-            while item := self._item(text, position, cue.attribute):
+            while position < start + _LONGEST_LIST and (item := self._item(text, position, cue.attribute)):
                 first, last, position = item
                 if text[position : position + 1] == "的" and text[position - 1] not in '”"':  # 被称为F.220的原型机
                     break

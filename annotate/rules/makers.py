@@ -13,7 +13,7 @@ from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, occurrences, phrase_set
 from wuku.text.segmentation import cut, cuts_word, word_class
 
-_DOTTED_NAME = re.compile(rf"(?:[{HAN}]{{1,8}}|[{LETTERS}])(?:[·.](?:[{HAN}]{{1,12}}|[{LETTERS}]))+")
+_DOTTED_NAME = re.compile(rf"(?:[{HAN}]{{1,8}}|[{LETTERS}])(?:[·.](?:[{HAN}]{{1,12}}|[{LETTERS}])){{1,8}}")
 _HAN_RUN = re.compile(f"[{HAN}]{{1,10}}")
 _LATIN_GLOSS = re.compile(rf"\([{LETTERS}][{LETTERS} .&,-]{{0,80}}\)")
 _NAME_FOLLOWS = re.compile(rf"的? ?[“\"{LETTERS}]")

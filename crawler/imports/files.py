@@ -1,9 +1,9 @@
 """Finding the files to import, and the records in each."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -14,8 +14,10 @@ from crawler.names import NAME_COLUMNS, SHEET_SUFFIXES, read_named_rows
 from crawler.parsers.records import parse_record
 from wuku.errors import InputError
 from wuku.formats.files import read_text
-from wuku.formats.jsonl import read_entries, read_objects
+from wuku.formats.jsonl import read_objects
 from wuku.records import Entry
+
+MAX_JSON_BYTES = 100_000_000  # of a file that has to be parsed whole
 
 # A line, and the call that parses the record there; deferred, so that one bad record does not end its file.
 # The call gives None for a record outside the domain.
@@ -39,34 +41,28 @@ def _sheet(path: Path, domain: Domain) -> Records:
 
 
 def _json_lines(path: Path, domain: Domain) -> Records:
-    first: dict[str, Any] = next(read_objects(path), (0, {}))[1]
-    if "paragraphs" in first:  # entries already, such as those of another shard
-        for entry in read_entries(path):
-            yield None, partial(_identified, entry)
-    else:
-        for line, record in read_objects(path):
-            yield line, partial(parse_record, record, domain)
-
-
-def _identified(entry: Entry) -> Entry:
-    """Row numbers, which stand in for missing ids, repeat from file to file and would pass for duplicates."""
-    if entry.id.isdecimal():
-        entry.id = f"{entry.id}:{entry.title}"
-    return entry
+    for line, record in read_objects(path):
+        yield line, partial(parse_record, record, domain, line)
 
 
 def _json(path: Path, domain: Domain) -> Records:
+    with suppress(InputError):
+        next(read_objects(path), None)
+        return _json_lines(path, domain)  # MongoDB's exports are JSON lines named .json
+    return _whole_json(path, domain)
+
+
+def _whole_json(path: Path, domain: Domain) -> Records:
+    if path.stat().st_size > MAX_JSON_BYTES:
+        raise InputError(path, None, f"is larger than the limit of {MAX_JSON_BYTES:,} bytes; save it as JSON lines")
     try:
         content = orjson.loads(read_text(path))
     except orjson.JSONDecodeError as error:
-        if not error.doc.startswith("{") or error.lineno == 1 or error.colno > 1:
-            raise InputError(path, error.lineno, f"is not JSON ({error.msg})") from error
-        yield from _json_lines(path, domain)  # MongoDB's exports are JSON lines named .json
-        return
-    for record in content if isinstance(content, list) else [content]:
+        raise InputError(path, error.lineno, f"is not JSON ({error.msg})") from error
+    for number, record in enumerate(content if isinstance(content, list) else [content], 1):
         if not isinstance(record, dict):
             raise InputError(path, None, f"holds {record!r:.40}, not a JSON object")
-        yield None, partial(parse_record, record, domain)
+        yield None, partial(parse_record, record, domain, number)
 
 
 _READERS: dict[str, Callable[[Path, Domain], Records]] = {

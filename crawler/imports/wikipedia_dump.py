@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,18 +17,23 @@ _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open}
 def read_articles(path: Path) -> Iterator[tuple[int | None, str, str]]:
     """Stream (line, title, latest wikitext) of the articles, without redirects and other namespaces."""
     with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-        pages = etree.iterparse(file, tag="{*}page", resolve_entities=False)
         try:
-            for _, page in pages:
-                texts = page.findall("{*}revision/{*}text")
-                if texts and page.findtext("{*}ns", "0") == "0" and page.find("{*}redirect") is None:
-                    yield page.sourceline, page.findtext("{*}title", ""), texts[-1].text or ""
-                page.clear()
-                while page.getprevious() is not None:  # or the emptied pages would pile up under the root
-                    del page.getparent()[0]
+            _, root = next(etree.iterparse(file, ["start"], resolve_entities=False))
+            if etree.QName(root).localname != "mediawiki":
+                raise InputError(path, None, "is XML, but not a MediaWiki dump")
+            file.seek(0)
+            for _, item in etree.iterparse(file, tag=("{*}page", "{*}revision", "{*}logitem"), resolve_entities=False):
+                if item.tag.endswith("page") and _is_article(item):
+                    yield item.sourceline, item.findtext("{*}title", ""), item.findtext("{*}revision/{*}text", "")
+                earlier = item.getprevious()
+                if earlier is not None and earlier.tag == item.tag:  # or pages, or a page's history, would pile up
+                    item.getparent().remove(earlier)
         except etree.XMLSyntaxError as error:
             raise InputError(path, error.lineno, f"is not well-formed XML ({error.msg})") from error
-        except (EOFError, OSError) as error:
+        except (EOFError, OSError, zlib.error) as error:
             raise InputError(path, None, f"is damaged or incomplete ({error})") from error
-    if etree.QName(pages.root).localname != "mediawiki":
-        raise InputError(path, None, "is XML, but not a MediaWiki dump")
+
+
+def _is_article(page: etree._Element) -> bool:
+    has_text = page.find("{*}revision/{*}text") is not None
+    return has_text and page.findtext("{*}ns", "0") == "0" and page.find("{*}redirect") is None

@@ -82,8 +82,8 @@ def _paragraph_lines(block: Element) -> list[str]:
 
 def _facts(terms: list[Element]) -> Iterator[Fact]:
     for term in terms:
-        value = next(term.itersiblings("dd"), None)
-        if value is not None:
+        value = next(term.itersiblings("dd", "dt"), None)
+        if value is not None and value.tag == "dd":
             *_, value = value.iter("dd")  # a long value is cut short, and repeated whole in a nested list
             key = _KEY_PADDING.sub("", text_of(term, _is_clutter)).rstrip("：:")
             yield key, "\n".join(lines_of(value, _is_value_clutter)), list(filter(None, map(_path, value.iter("a"))))

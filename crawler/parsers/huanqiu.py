@@ -1,6 +1,8 @@
 """The list pages and detail pages of the Huanqiu weapon catalogue."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
 from urllib.parse import urlsplit
 
 from crawler.domain import Domain
@@ -15,8 +17,9 @@ _COUNTRY_KEY = "产国"  # the page shows the country without a key; dumps of th
 
 def parse_huanqiu_list(html: str) -> Listing:
     root = parse_html(html)
+    name_in = cache(partial(first_text, css="span.name"))  # links can share one large item
     names = [
-        Name("/" + urlsplit(link.get("href")).path.lstrip("/"), _titles(link))
+        Name("/" + urlsplit(link.get("href")).path.lstrip("/"), _titles(link, name_in))
         for link in select(root, "span.pic a[href]")
     ]
     if not names:
@@ -25,9 +28,9 @@ def parse_huanqiu_list(html: str) -> Listing:
     return Listing(names, [path for path in more if not path.endswith("_1")])  # page 1 is the category's own address
 
 
-def _titles(link: Element) -> tuple[str, ...]:
+def _titles(link: Element, name_in: Callable[[Element], str]) -> tuple[str, ...]:
     item = next(link.iterancestors("li"), link)
-    titles = [first_text(item, "span.name"), link.get("title"), *link.xpath("img/@alt"), text_of(link)]
+    titles = [name_in(item), link.get("title"), *link.xpath("img/@alt"), text_of(link)]
     return tuple(str(title).strip() for title in titles if title)[:1]
 
 

@@ -9,7 +9,7 @@ import chardet
 from lxml import etree
 from lxml.cssselect import CSSSelector
 
-from wuku.formats.files import ENCODINGS
+from wuku.formats.files import ASCII, ENCODINGS
 
 Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
@@ -22,14 +22,15 @@ _BREAK = "\0"  # the HTML parser lets none through
 _EDGES = dict.fromkeys(_BLOCKS, _BREAK) | {"td": " ", "th": " "}
 _CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_INVISIBLE = re.compile(r"[\x00-\x08\u200b\u200e\u200f\ufeff\xad]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\ufeff\xad]")
 _WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 
 def decode(body: bytes) -> str:
     """Judge by the bytes: a page that was saved again often declares an encoding that it no longer has."""
+    sample = body if b"\0" in body[:_SAMPLE_BYTES] else body.lstrip(ASCII)  # inline scripts can precede the title
     guess = chardet.detect(
-        body, max_bytes=_SAMPLE_BYTES, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8"
+        sample, max_bytes=_SAMPLE_BYTES, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8"
     )
     return body.decode(guess["encoding"] or "utf-8", "replace")
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from crawler.names import Name
 from crawler.outcomes import Miss, Outcome
+from wuku.formats.jsonl import to_line
+from wuku.formats.limits import excess
 from wuku.records import Entry
 
 # Marks that were pasted in as plain text. After a Latin letter, [1] may be an index.
@@ -63,4 +65,11 @@ def make_entry(
         raise Miss(Outcome.UNPARSED, "is damaged, or in an encoding other than UTF-8, UTF-16, GBK and Big5")
     identity = identity or hashlib.sha256(repr((title, sorted(pairs), text)).encode()).hexdigest()[:16]
     fields = {"source": source} | {name: value for name, value in extra.items() if value}
-    return Entry(f"{source}:{identity}", title, pairs, text, fields)
+    return checked(Entry(f"{source}:{identity}", title, pairs, text, fields))
+
+
+def checked(entry: Entry) -> Entry:
+    if problem := excess(entry):
+        raise Miss(Outcome.UNPARSED, problem)
+    to_line(entry)  # JSON and entities can spell half of a surrogate pair, which no file can hold
+    return entry

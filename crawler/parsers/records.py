@@ -7,7 +7,8 @@ from crawler.domain import Domain
 from crawler.names import NAME_COLUMNS
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.markup import plain_lines, tidy
-from crawler.parsers.page import make_entry
+from crawler.parsers.page import checked, make_entry
+from wuku.formats.jsonl import _entry
 from wuku.records import Entry
 
 _TEXT_COLUMNS = ("简介", "摘要", "正文", "summary", "abstract", "description", "text")
@@ -16,8 +17,11 @@ _MARKUP = re.compile(r"</[a-z]+>|<br\s*/?>|&nbsp;")
 _BOOKKEEPING = ("_id", "id", "oid", "url", "label", "image", "图片")
 
 
-def parse_record(record: dict[str, Any], domain: Domain) -> Entry:
+def parse_record(record: dict[str, Any], domain: Domain, number: int = 1) -> Entry:
+    """`number` is the record's place in its file."""
     match record:
+        case {"paragraphs": _}:  # an entry already, such as one of another shard
+            return _identified(record, number)
         case {"title": str(), "card": list()} | {"title": str(), "newLemmaId": _}:
             return _card(record)
         case {"message": _, "data": {"entity": str()} as answer}:
@@ -29,15 +33,25 @@ def parse_record(record: dict[str, Any], domain: Domain) -> Entry:
     return _flat(record, domain)
 
 
+def _identified(record: dict[str, Any], number: int) -> Entry:
+    """Row numbers, which stand in for missing ids, repeat from file to file and would pass for duplicates."""
+    try:
+        entry = _entry(record, number)
+    except ValueError as error:
+        raise Miss(Outcome.UNPARSED, str(error)) from error
+    if entry.id.isdecimal():
+        entry.id = f"{entry.id}:{entry.title}"
+    return checked(entry)
+
+
 def _snippet_lines(snippet: str) -> list[str]:
     """Card values, and some cells of scraped tables, are scraps of HTML, with links, citation marks and line breaks."""
     from bs4 import BeautifulSoup
 
     soup = BeautifulSoup(f"<p>{snippet}</p>", "lxml")
-    for mark in soup.find_all("sup"):
-        mark.decompose()
-    for line_break in soup.find_all("br"):
-        line_break.replace_with("\n")
+    # The tags stay: to remove one, BeautifulSoup searches all its siblings.
+    for tag in soup.find_all(["sup", "br"]):
+        tag.string = "\n" if tag.name == "br" else ""
     return plain_lines(soup.get_text())
 
 

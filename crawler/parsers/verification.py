@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 _TITLE = re.compile(
-    r"<title[^>]*>\s*(百度安全验证|百度百科\s*-\s*验证|安全验证|Just a moment\.\.\.)\s*</title>", re.IGNORECASE
+    r"<title[^<>]*>\s*(百度安全验证|百度百科\s*-\s*验证|安全验证|Just a moment\.\.\.)\s*</title>", re.IGNORECASE
 )
 _PATH = re.compile(r"^/(anticrawl|static/captcha)/")
 

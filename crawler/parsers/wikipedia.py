@@ -123,7 +123,7 @@ def _infobox_rows(box: Element) -> Iterator[tuple[str, Element]]:
     heading = ""
     for number, row in enumerate(box.iter("tr")):
         cells = list(row.iterchildren("th", "td"))
-        if any(len(list(cell.itersiblings("td", "th", preceding=True))) for cell in row.iterancestors("td")):
+        if not all(map(_is_first, row.iterancestors("td"))):
             continue  # a table inside a value belongs to that value
         if len(cells) == 2 and cells[1].tag == "td":
             yield "".join(lines_of(cells[0], _is_clutter)).strip("：:• "), cells[1]
@@ -135,6 +135,10 @@ def _infobox_rows(box: Element) -> Iterator[tuple[str, Element]]:
         ):
             yield heading, cells[0]
         heading = text_of(cells[0], _is_clutter) if number and [cell.tag for cell in cells] == ["th"] else ""
+
+
+def _is_first(cell: Element) -> bool:
+    return next(cell.itersiblings("td", "th", preceding=True), None) is None
 
 
 def _value(cell: Element) -> str:

@@ -5,20 +5,24 @@ from collections.abc import Iterator
 
 import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
+from mwparserfromhell.parser import ParserError
 from mwparserfromhell.wikicode import Wikicode
 
 from crawler.domain import Domain
+from crawler.outcomes import Miss, Outcome
 from crawler.parsers.markup import plain_lines
 from crawler.parsers.wikipedia import APPENDIX, simplified, wikipedia_entry
 from wuku.records import Entry
 
 _TEMPLATE_NAME = re.compile(r"\{\{\s*([^{}|<\n]+)")
+# In a run of tags that lack their >, the parser cannot even be interrupted.
+_OPENS_NO_TAG = re.compile("<(?!!--|[^<>]*>)")
 _ANY_INFOBOX = ("infobox", "信息框", "资讯框")
 _PICTURE_OR_LAYOUT = re.compile(r"image|caption|logo|^alt$|^state$|^is |^hide |^ship flag$|图[片像]")
 _MEDIA_LINK = re.compile(r"\s*(file|image|category|文件|档案|图像|分类|[a-z]{2,3}):", re.IGNORECASE)
 _UNREAD_TAGS = {"ref", "references", "table", "gallery", "math", "timeline", "imagemap", "templatestyles"}
 _LINE_TAGS = {"br", "li", "dd", "dt", "p", "div", "hr"}
-_VARIANTS = re.compile(r"-\{(?:([A-Za-z;-]+)\|)?(.*?)\}-", re.DOTALL)
+_VARIANTS = re.compile(r"-\{(?:([A-Za-z;-]+)\|)?(.{0,500}?)\}-", re.DOTALL)
 _VARIANT = re.compile(r"(zh(?:-[a-z]+)?)\s*:([^;]*)")
 _LEFTOVERS = re.compile(r"'{2,}|__[A-Z]+__|[（(][\s，,；;]*[）)]")
 
@@ -42,8 +46,11 @@ def parse_wikitext(title: str, source: str, domain: Domain) -> Entry | None:
 
     if not any(map(is_infobox, set(_TEMPLATE_NAME.findall(source)))):  # parsing is a hundred times dearer than this
         return None
-    # Unbalanced bold marks would otherwise leave a whole template unparsed.
-    code = mwparserfromhell.parse(source, skip_style_tags=True)
+    try:
+        # Unbalanced bold marks would otherwise leave a whole template unparsed.
+        code = mwparserfromhell.parse(_OPENS_NO_TAG.sub("&lt;", source), skip_style_tags=True)
+    except ParserError as error:
+        raise Miss(Outcome.UNPARSED, f"mwparserfromhell failed ({error})") from error
     renderer = _Renderer(domain)
     boxes = [box for box in code.filter_templates() if is_infobox(str(box.name.strip_code()))]
     pairs = [pair for box in boxes for pair in renderer.pairs(box)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -22,6 +23,7 @@ from crawler.parsers.page import Page
 from crawler.report import Report, say
 from crawler.state import CrawlState, RawPage, Result
 from wuku.errors import WukuError
+from wuku.formats.files import draft_of
 
 Parsed = TypeVar("Parsed")
 
@@ -69,8 +71,9 @@ class HarvestSpider(Spider):
                 finally:
                     if self.report.expected:
                         self.report.finish(self.options.output, self.folder / f"{self.name}-outcomes.csv")
-        except (WukuError, OSError) as error:
-            say(f"Error: {error}")
+        except (WukuError, OSError, sqlite3.DatabaseError) as error:
+            place = f"{self.folder / self.name}.sqlite: " if isinstance(error, sqlite3.DatabaseError) else ""
+            say(f"Error: {place}{error}")
             raise CloseSpider("bad_input", error=True) from error
         reasons = [f"Stopped at {name}: {host.given_up}." for name, host in self.fetcher.hosts.items() if host.given_up]
         if reasons or (self.report.results and not self.report.counts[Outcome.SAVED]):
@@ -127,8 +130,8 @@ class HarvestSpider(Spider):
 
     def _set_aside(self, raw: RawPage) -> Path:
         path = self.folder / "unparsed" / f"{self.name}-{hashlib.sha256(raw.url.encode()).hexdigest()[:16]}.html"
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(raw.body)
+        with draft_of(path) as draft:
+            draft.write_bytes(raw.body)
         return path
 
     async def _harvest(self, names: list[Name]) -> None:

@@ -1,4 +1,5 @@
 import bz2
+import gzip
 import json
 import subprocess
 import sys
@@ -80,7 +81,7 @@ def test_bad_pages_are_named_and_the_rest_imported(run, pages):
     assert [entry.title for entry in entries] == ["甲"]
     assert "a.html: a verification page" in printed
     assert "b.html: unknown baike layout" in printed
-    assert "d.json: unknown layout" in printed
+    assert "d.json, line 1: unknown layout" in printed
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,18 @@ def test_wikipedia_dump(run, files):
     printed, (entry,) = run(files)
     assert (entry.id, entry.infobox, entry.paragraphs) == ("wikipedia:甲枪", [("类型", "步枪")], ["甲枪是步枪。"])
     assert "1 without an infobox" in printed
+
+
+def test_a_dump_with_histories_gives_the_latest_text(run):
+    earlier = b"<revision><text>{{Infobox weapon|type=old}}</text></revision>" * 3
+    _, (entry,) = run({"dump.xml": DUMP.replace(b"<revision>", earlier + b"<revision>", 1)})
+    assert entry.infobox == [("类型", "步枪")]
+
+
+def test_entries_in_a_json_list_stay_entries(run):
+    record = {"id": "a", "title": "甲", "infobox": [["长", "5米"]], "paragraphs": ["文"]}
+    _, (entry,) = run({"a.json": json.dumps([record], indent=1)})
+    assert (entry.infobox, entry.paragraphs) == ([("长", "5米")], ["文"])
 
 
 def test_records_of_each_kind(run):
@@ -129,6 +142,11 @@ def test_files_of_entries_are_merged(run):
         ({"a.xml": DUMP[:-30]}, "a.xml, line 5: is not well-formed"),
         ({"a.xml": "<rss/>"}, "not a MediaWiki dump"),
         ({"a.xml.bz2": bz2.compress(DUMP)[:-9]}, "damaged or incomplete"),
+        ({"a.xml.gz": gzip.compress(DUMP)[:10] + b"\xff" * 99}, "damaged or incomplete"),
+        ({"a.xml": ""}, "a.xml: is not well-formed"),
+        ({"a.json": '[{"title": "甲", "paragraphs": "文"}]'}, "a list of strings"),
+        ({"a.json": '{\n"名称": "甲",\n"长"'}, "a.json, line 3: is not JSON"),
+        ({"a.jsonl": json.dumps({"名称": "甲" * 1001, "长": 1})}, "a.jsonl, line 1: the entry's title is longer"),
         ({"a.html": b" " * 10_000_001}, "larger than the limit"),
         ({"a.pdf": "x"}, "no known kind"),
         ({"a.csv": "名称,长\n"}, "holds no entries"),

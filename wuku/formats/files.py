@@ -13,9 +13,9 @@ from wuku.formats.swapping import settle, swap, sync
 
 MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
+ASCII = bytes(range(128))
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
 _SAMPLE_BYTES = 200_000
-_ASCII = bytes(range(128))
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -26,7 +26,7 @@ def _sample(raw: BufferedReader) -> bytes:
         return head
     while (block := raw.read(_SAMPLE_BYTES)) and block.isascii():
         pass
-    sample = block.lstrip(_ASCII) + raw.read(_SAMPLE_BYTES)
+    sample = block.lstrip(ASCII) + raw.read(_SAMPLE_BYTES)
     raw.seek(0)
     return sample
 

@@ -89,7 +89,7 @@ class HeadedFinder:
         return start
 
     def _is_generic(self, text: str, start: int, head: int) -> bool:
-        return self._trade_words.run_ending_at(text, head) <= start
+        return self._trade_words.run_ending_at(text, head, start) <= start
 
     def _aside(self, text: str, start: int, head: int, before: str) -> re.Match[str] | None:
         """A gloss or quoted word inside a name, with only words of its trade after it: 瑞安(Ryan)航空公司."""

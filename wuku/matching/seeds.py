@@ -19,7 +19,7 @@ _LETTER = re.compile(f"[{LETTERS}]")
 _DIGIT = re.compile("[0-9]")
 _HAN = re.compile(f"[{HAN}]")
 _NUMERAL = re.compile("[一二三四五六七八九〇零十]+$")
-_LATIN_WORDS = re.compile(rf"[{LETTERS}]{{3,}}(?:[ -][{LETTERS}]{{2,}})+|[A-Z]+ [A-Z][a-z]{{3,}}")
+_LATIN_WORDS = re.compile(rf"[{LETTERS}]{{3,}}(?:[ -][{LETTERS}]{{2,}}){{1,30}}|[A-Z]+ [A-Z][a-z]{{3,}}")
 
 
 class Needs(IntEnum):

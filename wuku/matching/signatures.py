@@ -11,7 +11,7 @@ from wuku.values.reader import ValueReader
 
 LETTERS = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωЁА-яёⅠ-ⅿ"
 HAN = "一-鿿"
-CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+)*"
+CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+){{0,30}}"
 QUOTED = r'[“"][^“”",。;、\n]{1,24}(?:\([^()“”\n]{1,50}\))?[”"“]'
 
 _SENSE = re.compile(r"\[[^\[\]]*\]$")
@@ -21,6 +21,7 @@ _NUMERALS = str.maketrans("一二三四五六七八九", "123456789")
 _NUMBERED = re.compile("(.*?)([一二三四五六七八九十]+)")
 _FAMILY = re.compile("(.*[0-9])([A-Z](?:[-/][A-Z])+|[A-Z][a-z]{3,})")  # X-45A/C, or a code run into a nickname
 _DIGITS = re.compile("[0-9]+")
+_LONGEST = 200  # characters of a name that are taken apart; the time for that grows with their square
 
 
 def without_sense(title: str) -> str:
@@ -89,6 +90,7 @@ class Signer:
     def _sign(self, folded: str) -> Signature:
         name = without_sense(folded)
         signature = Signature({key_of(name)})
+        name = name[:_LONGEST]
         for start, end, quantity in self._values.quantities.find(name):
             if quantity.is_calibre and name[start].isdigit():  # a calibre identifies nothing
                 name = name[:start] + "," * (end - start) + name[end:]

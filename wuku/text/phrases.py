@@ -43,9 +43,9 @@ class Phrases(Generic[T]):
                 return phrase
         return ""
 
-    def run_ending_at(self, text: str, end: int) -> int:
-        """The start of the unbroken run of phrases that ends at `end`."""
-        while phrase := self.ending_at(text, end):
+    def run_ending_at(self, text: str, end: int, floor: int = 0) -> int:
+        """The start of the unbroken run of phrases that ends at `end`, followed until it reaches `floor`."""
+        while end > floor and (phrase := self.ending_at(text, end)):
             end -= len(phrase)
         return end
 

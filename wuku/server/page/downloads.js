@@ -12,7 +12,7 @@ function save(name, type, content) {
 
 function cell(value) {
   if (typeof value === "number") return value;
-  const text = valueText(value).replace(/^(?=\s*[=+\-@]|[\t\r])/, "'"); // or a spreadsheet would run it as a formula
+  const text = valueText(value).replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, "'"); // or a spreadsheet would run it as a formula
   return `"${text.replaceAll('"', '""')}"`;
 }
 
