@@ -27,10 +27,11 @@ TRAINING_LOOP = """
 import sys, time, pathlib
 from train.datasets import read_dataset
 from train.fitting import Fit
+from train.journal import Journal
 from train.settings import FitSettings
 fit = Fit(read_dataset(pathlib.Path(sys.argv[1])), FitSettings(sys.argv[2], epochs=1))
 started = time.perf_counter()
-fit.run()
+fit.run(Journal())
 print(time.perf_counter() - started)
 """
 

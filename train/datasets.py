@@ -1,45 +1,82 @@
-"""Reading labelled data: a dataset folder, one TSV, or documents with spans."""
+"""Reading labelled data: a folder of splits or one file, in any corpus format."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wuku.corpora import find_splits, read_corpus
 from wuku.errors import InputError
-from wuku.formats.jsonl import read_documents
 from wuku.formats.manifest import DATASET, read_manifest
-from wuku.formats.tsv import read_tsv
-from wuku.records import Document
+from wuku.records import Document, Span
 from wuku.table import Attribute, Table, load_table
 
 
 @dataclass
 class Dataset:
     table: Table
-    labels: list[str]
     train: list[Document]
     dev: list[Document] = field(default_factory=list)
     test: list[Document] = field(default_factory=list)
     augment: list[Document] = field(default_factory=list)
+    corrected: list[Document] = field(default_factory=list)
+
+    def _taught(self) -> list[Span]:
+        return [span for document in (*self.train, *self.augment, *self.corrected) for span in document.spans]
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that there is something to learn of: the table's, and then any others."""
+        used = {span.label for span in self._taught()}
+        return [name for name in self.table.by_name if name in used] + sorted(used - self.table.by_name.keys())
+
+    @property
+    def states_facts(self) -> bool:
+        """Whether the spans are attributes of something, rather than the entities of an NER corpus."""
+        labels = self.labels
+        listed = [self.table.by_name[label] for label in labels if label in self.table.by_name]
+        is_of_table = bool(self.table.of_type("name")) and 2 * len(listed) >= len(labels)
+        return is_of_table or any(span.subject for span in self._taught())
+
+    def table_with_labels(self) -> Table:
+        unlisted = [Attribute(label, label) for label in self.labels if label not in self.table.by_name]
+        return replace(self.table, attributes=self.table.attributes + unlisted)
+
+    def sizes(self) -> dict[str, tuple[int, int, int]]:
+        """The documents, characters and spans of each split."""
+        return {
+            name: (len(split), sum(len(item.text) for item in split), sum(len(item.spans) for item in split))
+            for name, split in vars(self).items()
+            if name != "table" and split
+        }
 
 
-def read_labelled(path: Path, table: Table) -> list[Document]:
-    if path.suffix.lower() in (".jsonl", ".json"):
-        return list(read_documents(path, labelled=True))
-    return read_tsv(path, {attribute.code: attribute.name for attribute in table.attributes})
-
-
-def read_dataset(path: Path) -> Dataset:
-    """A folder with train.tsv and perhaps dev.tsv, test.tsv and augment.tsv, or a single file to train on."""
+def read_dataset(
+    path: Path,
+    corrected: Path | None = None,
+    table: Table | None = None,
+    format: str | None = None,
+    renames: Mapping[str, str] | None = None,
+    repairs: Counter[str] | None = None,
+) -> Dataset:
+    """`table` serves where the data has none of its own. Each repair is counted in `repairs`."""
     if not path.exists():
         raise InputError(path, None, "does not exist; `annotate build-dataset` makes a dataset")
     manifest = (path if path.is_dir() else path.parent) / DATASET
-    table = read_manifest(manifest)[0] if manifest.exists() else load_table()
-    files = {"train": path}
-    if path.is_dir():
-        files = {name: path / f"{name}.tsv" for name in ("train", "dev", "test", "augment")}
-    splits = {name: read_labelled(file, table) for name, file in files.items() if name == "train" or file.exists()}
-    used = {span.label for name in ("train", "augment") for document in splits.get(name, ()) for span in document.spans}
-    if not used:
-        raise InputError(files["train"], None, "has no labelled span to learn from")
-    unlisted = [Attribute(label, label) for label in sorted(used - table.by_name.keys())]
-    table = replace(table, attributes=table.attributes + unlisted)
-    return Dataset(table, [attribute.name for attribute in table.attributes if attribute.name in used], **splits)
+    own_table = read_manifest(manifest)[0] if manifest.exists() else table or load_table()
+    files = find_splits(path) or {"train": path}
+    if "train" not in files:
+        raise InputError(path, None, "has no file named for training, such as train.tsv or train.txt")
+    if (path / "augment.tsv").exists():
+        files["augment"] = path / "augment.tsv"
+    codes = own_table.names_by_code
+    splits = {name: read_corpus(file, format, renames, codes, repairs) for name, file in files.items()}
+    if corrected:
+        files["corrected"], splits["corrected"] = corrected, read_corpus(corrected, None, renames, codes, repairs)
+    for name in splits.keys() & {"train", "corrected"}:
+        if not any(span.text.strip() for document in splits[name] for span in document.spans):
+            raise InputError(files[name], None, "has no labelled span to learn from")
+    if table:  # a fitted model keeps its labels, whatever the data's table lacks
+        kept = [row for row in table.attributes if row.name not in own_table.by_name]
+        own_table = replace(own_table, attributes=own_table.attributes + kept)
+    return Dataset(own_table, **splits)

@@ -1,88 +1,124 @@
-"""Fitting a tagger to a dataset."""
+"""Fitting a model to a dataset."""
 
 import math
-import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from train.architectures import ARCHITECTURES
+from train.assembly import assemble
+from train.checkpoints import Checkpoint, fingerprint
+from train.crfsuite import fit_crfsuite
 from train.datasets import Dataset
-from train.encoders import load_encoder
-from train.examples import make_examples
+from train.examples import Example, make_examples
+from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
-from train.losses import tagging_loss
-from train.saving import save_model
-from train.scoring import OVERALL, Scores, score_spans
+from train.losses import Objective
+from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
+from train.team import ALONE, Team
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
 from wuku.network.batching import batches_by_length
-from wuku.network.tagger import Tagger, choose_device, pad, precision
+from wuku.network.features import FeatureWeights
+from wuku.network.tagger import Tagger, choose_device
 from wuku.records import Document
 
-_LEAST_STEPS, _MOST_EPOCHS = 700, 20
-
-
-def _default_steps(per_epoch: int) -> int:
-    """One pass is enough on a few thousand entries; further ones mostly learn the labels' faults."""
-    return min(max(per_epoch, _LEAST_STEPS), _MOST_EPOCHS * per_epoch)
+_BERT_RATE, _SCRATCH_RATE = 6e-5, 2e-3
+_BERT_LENGTH = (700, 20)  # steps to reach, and passes at most
+_SCRATCH_LENGTH = (4000, 40)
+_TUNING_SHARE = 1 / 3  # of the rates, on weights that are fitted already
 
 
 class Fit:
-    """A tagger on a pretrained encoder, with all that it needs to learn a dataset."""
+    """A network, with all that it needs to learn a dataset."""
 
-    def __init__(self, dataset: Dataset, settings: FitSettings) -> None:
-        self.dataset, self.settings = dataset, settings
+    def __init__(self, dataset: Dataset, settings: FitSettings, team: Team = ALONE) -> None:
+        self.dataset, self.settings, self.team = dataset, settings, team
         self.device = choose_device(settings.device)
-        torch.manual_seed(settings.seed)
-        encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
-        if self.device.type == "cpu":
-            encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
-        tags = 2 * len(dataset.labels) + 1
-        self.tagger = Tagger(encoder, tags, settings.lstm_size, settings.boundary, settings.dropout).to(self.device)
-        window = min(settings.window, encoder.config.max_position_embeddings - 4)
-        backend = TorchBackend(self.tagger, self.device, settings.bf16)
-        self.finder = SpanFinder(
-            vocabulary, dataset.labels, window, settings.join_sentences, backend, self.tagger.decoder()
-        )
-        documents = dataset.train + dataset.augment if settings.augment else dataset.train
-        layout = (dataset.labels, window, settings.join_sentences, settings.partial)
-        self.examples = list(make_examples(documents, vocabulary, *layout))
-        self._lengths = [len(example.ids) for example in self.examples]
+        self.tagger, vocabulary, *layout = assemble(dataset, settings)
+        if self.tagger.is_pretrained and self.device.type == "cpu":
+            self.tagger.encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
+        self._bf16 = settings.bf16 and self.tagger.is_pretrained  # small matrices gain nothing from it
+        backend = TorchBackend(self.tagger, self.device, self._bf16)
+        self.finder = SpanFinder(vocabulary, *layout, backend=backend, decoder=self.tagger.decoder())  # type: ignore[misc]
 
-    def run(self) -> None:
-        settings = self.settings
-        per_epoch = len(batches_by_length(self._lengths, settings.batch_tokens))
-        steps = math.ceil(settings.epochs * per_epoch) or _default_steps(per_epoch)
-        schedule = Schedule(steps, settings.encoder_rate, settings.head_rate, settings.evaluations, settings.patience)
-        dev = self.dataset.dev
-        optimise(self.tagger, self._losses(), schedule, (lambda: self.score(dev)[OVERALL]["f1"]) if dev else None)
-
-    def _losses(self) -> Iterator[Tensor]:
-        settings = self.settings
-        for indexes in shuffled_batches(self._lengths, settings.batch_tokens, settings.seed):
-            batch = [self.examples[index] for index in indexes]
-            with precision(self.device, settings.bf16):
-                scores = self.tagger(*pad([example.ids for example in batch], self.device))
-            yield tagging_loss(self.tagger.crf, scores, batch, settings)
-
-    def score(self, documents: list[Document]) -> Scores:
+    def run(self, journal: Journal, checkpoints: Path | None = None) -> None:
+        """Learn the training split, and then any corrections."""
+        dataset, settings = self.dataset, self.settings
+        first = second = None
+        if checkpoints:
+            name = fingerprint(dataset, settings)
+            first, second = (Checkpoint(checkpoints / f"{name}-{n}.pt", settings.checkpoint_minutes) for n in (1, 2))
+        if not (second and second.path.exists()):
+            documents = dataset.train + dataset.augment if settings.augment else dataset.train
+            self._learn("training", documents, dataset.dev, bool(settings.start_from), settings.epochs, journal, first)
+        if dataset.corrected:  # with no dev split, whose labels have the faults that these correct
+            self._learn("correcting", dataset.corrected, [], True, 0, journal, second)
         self.finder.decoder = self.tagger.decoder()
-        return score_spans(documents, self.finder.find([document.text for document in documents]))
+
+    def _learn(
+        self,
+        name: str,
+        documents: list[Document],
+        dev: list[Document],
+        tunes: bool,
+        epochs: float,
+        journal: Journal,
+        checkpoint: Checkpoint | None,
+    ) -> None:
+        settings, finder = self.settings, self.finder
+        layout = (finder.labels, finder.window, finder.join_sentences, settings.partial)
+        examples = list(make_examples(documents, finder.vocabulary, *layout))
+        per_epoch = len(batches_by_length([len(example.ids) for example in examples], settings.batch_tokens))
+        epochs = epochs or (settings.tuning_epochs if tunes else self._usual_epochs(per_epoch))
+        usual_rate = _BERT_RATE if self.tagger.is_pretrained else _SCRATCH_RATE
+        share = _TUNING_SHARE if tunes else 1
+        rates = (
+            share * (usual_rate if settings.encoder_rate is None else settings.encoder_rate),
+            share * settings.head_rate,
+        )
+        schedule = Schedule(math.ceil(epochs * per_epoch), *rates, settings.evaluations, settings.patience, name)
+
+        def evaluate() -> float:
+            finder.decoder = self.tagger.decoder()
+            return score_finder(finder, dev)[OVERALL]["f1"]
+
+        optimise(
+            self.tagger,
+            lambda done: self._losses(examples, done),
+            schedule,
+            journal,
+            evaluate if dev else None,
+            checkpoint,
+            self.team,
+        )
+
+    def _usual_epochs(self, per_epoch: int) -> float:
+        """For BERT, one pass is enough on a few thousand entries; further ones mostly learn the labels' faults."""
+        steps, most = _BERT_LENGTH if self.tagger.is_pretrained else _SCRATCH_LENGTH
+        return min(max(1, steps / per_epoch), most)
+
+    def _losses(self, examples: list[Example], done: int) -> Iterator[Tensor]:
+        settings, (rank, size) = self.settings, self.team
+        objective = self.team.averaging_gradients(Objective(self.tagger, settings, self._bf16))
+        batches = shuffled_batches([len(example.ids) for example in examples], settings.batch_tokens, settings.seed)
+        for step, indexes in islice(enumerate(batches), done, None):
+            torch.manual_seed(hash((settings.seed, step, rank)))  # so a resumed run draws the same dropout
+            batch = [examples[index] for index in indexes]
+            own = batch[rank::size]
+            # A process without a share must still take part in the step.
+            yield objective(own or batch[:1]) * bool(own) * size / sum(len(example.tags) for example in batch)
 
 
-def fit(dataset: Dataset, settings: FitSettings, output: Path) -> dict[str, Scores]:
-    """Fit and save a model, and return its scores on the dev and test splits."""
-    started = time.monotonic()
-    run = Fit(dataset, settings)
-    run.run()
-    scores = {name: run.score(split) for name, split in (("dev", dataset.dev), ("test", dataset.test)) if split}
-    recorded = asdict(settings) | {
-        "encoder": Path(settings.encoder).name if Path(settings.encoder).is_dir() else settings.encoder
-    }
-    seconds = round(time.monotonic() - started)
-    save_model(output, run.tagger, run.finder, dataset.table, settings=recorded, scores=scores, seconds=seconds)
-    return scores
+def fit(
+    dataset: Dataset, settings: FitSettings, journal: Journal, checkpoints: Path | None = None, team: Team = ALONE
+) -> tuple[Tagger | FeatureWeights, SpanFinder]:
+    if ARCHITECTURES[settings.model].embedding == "features" and not settings.start_from:
+        return fit_crfsuite(dataset, settings, journal)
+    run = Fit(dataset, settings, team)
+    run.run(journal, checkpoints)
+    return run.tagger, run.finder

@@ -3,19 +3,23 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from train.checkpoints import Checkpoint
+from train.journal import DEV_F1, LOSS, Journal
 from train.memory import reusing_freed_memory
+from train.team import ALONE, Team
 from wuku.errors import WukuError
 from wuku.network.batching import batches_by_length
 
 _WARM_UP = 0.08
 _LENGTH_JITTER = 3.0  # tokens; enough to vary the batches between passes
+_STEPS_PER_REPORT = 20  # reading a loss waits for the GPU
 
 
 @dataclass
@@ -25,6 +29,29 @@ class Schedule:
     head_rate: float
     evaluations: int = 1
     patience: int = 1
+    name: str = "training"
+
+    def rates(self, done: int) -> tuple[float, float]:
+        """A linear rise, and a linear fall."""
+        warm_steps = math.ceil(_WARM_UP * self.steps)
+        share = min((done + 1) / warm_steps, (self.steps - done) / max(1, self.steps - warm_steps))
+        return share * self.encoder_rate, share * self.head_rate
+
+
+@dataclass
+class _Progress:
+    step: int = 0
+    best_score: float = 0.0
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+    stale: int = 0
+
+    def judge(self, score: float, network: nn.Module) -> None:
+        if score < self.best_score:
+            self.stale += 1
+            return
+        self.best_score, self.stale = score, 0
+        for name, weight in network.state_dict().items():  # one by one, so that memory never holds two sets
+            self.best_weights[name] = weight.to("cpu", copy=True)
 
 
 def shuffled_batches(lengths: Sequence[int], budget: int, seed: int) -> Iterator[list[int]]:
@@ -37,49 +64,74 @@ def shuffled_batches(lengths: Sequence[int], budget: int, seed: int) -> Iterator
 
 
 def optimise(
-    network: nn.Module, losses: Iterator[Tensor], schedule: Schedule, evaluate: Callable[[], float] | None = None
+    network: nn.Module,
+    losses_after: Callable[[int], Iterator[Tensor]],
+    schedule: Schedule,
+    journal: Journal,
+    evaluate: Callable[[], float] | None = None,
+    checkpoint: Checkpoint | None = None,
+    team: Team = ALONE,
 ) -> None:
-    """Take a step for each loss, and leave the network at its best dev score. Its `encoder` has a rate of its own."""
-    encoder = network.get_submodule("encoder")
-    if not schedule.encoder_rate:
-        encoder.requires_grad_(False)
+    """Take a step for each loss, and leave the network at its best dev score. Its `encoder` has a rate of its own.
+
+    `losses_after` is given the number of steps that a checkpoint has behind it.
+    """
+    encoder = network.get_submodule("encoder").requires_grad_(bool(schedule.encoder_rate))
     upper = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
-    groups = [
-        {"params": list(encoder.parameters()), "lr": schedule.encoder_rate},
-        {"params": upper, "lr": schedule.head_rate},
-    ]
+    groups = [{"params": list(encoder.parameters())}, {"params": upper}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    warm_steps = math.ceil(_WARM_UP * schedule.steps)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimiser,
-        lambda step: min((step + 1) / warm_steps, (schedule.steps - step) / max(1, schedule.steps - warm_steps)),
-    )
+    progress = _Progress()
+    if checkpoint and (saved := checkpoint.load()):
+        network.load_state_dict(saved.pop("weights"))
+        optimiser.load_state_dict(saved.pop("optimiser"))
+        journal.restore(saved.pop("journal"))
+        progress = _Progress(**saved.pop("progress"))
+    if team.leaders(progress.step) != progress.step:
+        raise WukuError("the machines see different checkpoints; give -o a folder that they share")
+
     checks = {math.ceil(schedule.steps * (index + 1) / schedule.evaluations) for index in range(schedule.evaluations)}
-    best_score, best_weights, stale = 0.0, None, 0
+    bar = tqdm(
+        None,
+        schedule.name,
+        schedule.steps,
+        initial=progress.step,
+        unit="step",
+        mininterval=1,
+        smoothing=0.02,
+        disable=not team.leads,
+    )
+    recent: list[Tensor] = []
     network.train()
-    progress = tqdm(total=schedule.steps, desc="training", unit="step", mininterval=1, smoothing=0.02)
-    with progress, reusing_freed_memory() as release_memory:
-        for step, loss in enumerate(islice(losses, schedule.steps), 1):
+    with bar, reusing_freed_memory() as release_memory:
+        for loss in islice(losses_after(progress.step), schedule.steps - progress.step):
+            for group, rate in zip(optimiser.param_groups, schedule.rates(progress.step), strict=True):
+                group["lr"] = rate
             loss.backward()
             optimiser.step()
             optimiser.zero_grad()
-            rates.step()
-            progress.update()
-            if step % 20 == 0 or step in checks:  # reading a loss waits for the GPU
+            recent.append(loss.detach())
+            progress.step += 1
+            bar.update()
+            saves = checkpoint and team.leads and checkpoint.is_due()
+            if saves or progress.step % _STEPS_PER_REPORT == 0 or progress.step in checks:
                 release_memory()
-                if not math.isfinite(loss.item()):
-                    raise WukuError(f"the loss is {loss.item()} at step {step}; lower the learning rates")
-                shown = f", best dev F1 {best_score:.3f}" if best_weights else ""
-                progress.set_postfix_str(f"loss {loss.item():.3f}{shown}", refresh=False)
-            if evaluate and step in checks:
-                score = evaluate()
+                mean, recent = torch.stack(recent).mean().item(), []
+                if not math.isfinite(mean):
+                    raise WukuError(f"the loss is {mean} at step {progress.step}; lower the learning rates")
+                journal.add(f"{schedule.name} {LOSS}", progress.step, mean)
+                shown = f", best {DEV_F1} {progress.best_score:.3f}" if progress.best_weights else ""
+                bar.set_postfix_str(f"{LOSS} {mean:.3f}{shown}", refresh=False)
+            if evaluate and progress.step in checks:
+                score = team.leaders(evaluate() if team.leads else 0.0)
+                journal.add(DEV_F1, progress.step, score)
+                progress.judge(score, network)
                 network.train()
-                if score >= best_score:
-                    best_score, stale = score, 0
-                    best_weights = {
-                        name: weight.detach().to("cpu", copy=True) for name, weight in network.state_dict().items()
-                    }
-                elif (stale := stale + 1) >= schedule.patience:
+                if progress.stale >= schedule.patience:
                     break
-    if best_weights:
-        network.load_state_dict(best_weights)
+            if checkpoint and saves:
+                state = {"weights": network.state_dict(), "optimiser": optimiser.state_dict()}
+                checkpoint.save(state | {"journal": journal.state(), "progress": vars(progress)})
+    if progress.best_weights:
+        network.load_state_dict(progress.best_weights)
+    if not all(weight.isfinite().all() for weight in network.parameters()):
+        raise WukuError("the last step left weights that are not numbers; lower the learning rates")

@@ -12,13 +12,13 @@ labelling every doubt.
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torchcrf import CRF
 
 from train.examples import Example
 from train.settings import FitSettings
-from wuku.network.tagger import Scores, pad
+from wuku.network.tagger import Tagger, pad, precision
 
 _FORBIDDEN = -50.0  # as good as impossible; far lower, exp underflows and takes twice as long
 
@@ -33,17 +33,27 @@ def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mas
     return (restricted - free).sum()
 
 
-def tagging_loss(crf: CRF, scores: Scores, batch: Sequence[Example], settings: FitSettings) -> Tensor:
-    device = scores.emissions.device
-    tags, mask = pad([example.tags for example in batch], device)
-    if settings.partial:
-        allowed, _ = pad([example.allowed for example in batch], device)
-        loss = settings.gamma * partial_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
-    else:
-        loss = settings.gamma * -crf(scores.emissions, tags, mask, reduction="sum")
-    if scores.boundaries is not None:
-        truth, _ = pad([example.boundaries for example in batch], device)  # (batch, length, 2)
-        errors = binary_cross_entropy_with_logits(scores.boundaries, truth, reduction="none")
-        head, tail = (errors * ((truth >= 0) & mask[..., None])).sum((0, 1))
-        loss = loss + settings.alpha * head + settings.beta * tail
-    return loss / mask.sum()
+class Objective(nn.Module):
+    """A batch's summed loss. As a module, it lets DistributedDataParallel see the CRF's weights in use."""
+
+    def __init__(self, tagger: Tagger, settings: FitSettings, bf16: bool) -> None:
+        super().__init__()
+        self.tagger, self._settings, self._bf16 = tagger, settings, bf16
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        settings, crf = self._settings, self.tagger.crf
+        device = crf.transitions.device
+        with precision(device, self._bf16):
+            scores = self.tagger(*pad([example.ids for example in batch], device))
+        tags, mask = pad([example.tags for example in batch], device)
+        if any(example.allowed.sum() > len(example.tags) for example in batch):
+            allowed, _ = pad([example.allowed for example in batch], device)
+            loss = settings.gamma * partial_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
+        else:
+            loss = settings.gamma * -crf(scores.emissions, tags, mask, reduction="sum")
+        if scores.boundaries is not None:
+            truth, _ = pad([example.boundaries for example in batch], device)  # (batch, length, 2)
+            errors = binary_cross_entropy_with_logits(scores.boundaries, truth, reduction="none")
+            head, tail = (errors * ((truth >= 0) & mask[..., None])).sum((0, 1))
+            loss = loss + settings.alpha * head + settings.beta * tail
+        return loss

@@ -1,40 +1,59 @@
 """Writing a model folder."""
 
+import shutil
 import warnings
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import save
+from safetensors import SafetensorError
+from safetensors.numpy import save_file
 
+from train.card import CARD, CURVE, write_card
 from train.export import export
+from train.journal import Journal
 from wuku.extraction.folder import EXPORT, VOCABULARY, WEIGHTS
 from wuku.extraction.spans import SpanFinder
 from wuku.formats.files import write_folder
 from wuku.formats.manifest import MODEL, write_manifest
+from wuku.network.features import FeatureWeights
+from wuku.network.lattice import LatticeLSTM
 from wuku.network.tagger import Tagger
 from wuku.table import Table
 
 
-def save_model(path: Path, tagger: Tagger, finder: SpanFinder, table: Table, **record: Any) -> None:
+def save_model(
+    path: Path,
+    network: Tagger | FeatureWeights,
+    finder: SpanFinder,
+    table: Table,
+    finds_facts: bool,
+    journal: Journal,
+    record: dict[str, Any],
+) -> None:
     """`record` holds what is kept for people to read, such as settings and scores."""
-    with write_folder(path) as folder:
-        weights = {name: weight.detach().cpu().clone() for name, weight in tagger.state_dict().items()}
-        (folder / WEIGHTS).write_bytes(save(weights))  # save_file would make it unreadable to other users
-        finder.vocabulary.tokenizer.save(str(folder / VOCABULARY), pretty=False)
-        _export_if_possible(tagger, folder / EXPORT, stale=path / EXPORT)
-        write_manifest(
-            folder / MODEL,
-            table,
-            **record,
-            labels=finder.labels,
-            window=finder.window,
-            join_sentences=finder.join_sentences,
-            special_tokens=finder.vocabulary.special,
-            network=tagger.describe(),
-        )
+    fields = record | {
+        "seconds": round(journal.times()["seconds"]),
+        "finds_facts": finds_facts,
+        "labels": finder.labels,
+        "window": finder.window,
+        "join_sentences": finder.join_sentences,
+        "special_tokens": finder.vocabulary.special,
+        "network": network.describe(),
+    }
+    with write_folder(path, stale=(EXPORT, CARD, CURVE)) as folder:
+        (folder / VOCABULARY).write_text(finder.vocabulary.tokenizer.to_str(), "utf-8")
+        try:
+            save_file(network.arrays(), folder / WEIGHTS)
+        except SafetensorError as error:  # how it reports a full disk
+            raise OSError(f"{path} cannot be written: {error}") from error
+        shutil.copymode(folder / VOCABULARY, folder / WEIGHTS)  # save_file makes it unreadable to other users
+        if isinstance(network, Tagger) and not isinstance(network.context, LatticeLSTM):
+            _export_if_possible(network, folder / EXPORT)
+        write_card(folder, fields, journal.curves)
+        write_manifest(folder / MODEL, table, **fields)
 
 
-def _export_if_possible(tagger: Tagger, path: Path, stale: Path) -> None:
+def _export_if_possible(tagger: Tagger, path: Path) -> None:
     """An unusual encoder that ONNX cannot express must not cost the user the training."""
     try:
         export(tagger, path)
@@ -42,5 +61,4 @@ def _export_if_possible(tagger: Tagger, path: Path, stale: Path) -> None:
         raise
     except Exception as error:
         path.unlink(missing_ok=True)
-        stale.unlink(missing_ok=True)
         warnings.warn(f"no int8 export, so extraction will run on PyTorch: {str(error)[:200]}", stacklevel=1)

@@ -3,11 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from wuku.extraction.spans import SpanFinder
 from wuku.records import Document, Span
 
 OVERALL = "overall"
 
 Scores = dict[str, dict[str, float]]
+
+
+def score_finder(finder: SpanFinder, documents: Sequence[Document]) -> Scores:
+    return score_spans(documents, finder.find([document.text for document in documents]))
 
 
 def score_spans(documents: Sequence[Document], predictions: Iterable[list[Span]]) -> Scores:

@@ -2,16 +2,29 @@
 
 from dataclasses import dataclass
 
+from train.architectures import ARCHITECTURES
 from wuku.cli import DEVICES
 from wuku.settings import setting
+
+PATH_SETTINGS = ("encoder", "start_from", "vectors", "text", "lexicon")
+BERT_SETTINGS = ("encoder", "layers")
+VECTOR_SETTINGS = ("vectors", "vector_size", "text", "lexicon")
+SHAPE_SETTINGS = ("model", "boundary", "lstm_size", "window", "join_sentences", *BERT_SETTINGS, *VECTOR_SETTINGS)
 
 
 @dataclass
 class FitSettings:
     encoder: str = setting("hfl/chinese-roberta-wwm-ext", "A BERT-family model: its Hugging Face name, or a folder.")
     layers: int = setting(0, "Keep only this many of the encoder's layers; 0 keeps all.", least=0)
-    boundary: bool = setting(True, "Use the head and tail layers.")
-    lstm_size: int = setting(128, "Hidden units in each direction of the BiLSTM.", least=1)
+    model: str = setting("boundary", "The network. The default is the paper's.", choices=tuple(ARCHITECTURES))
+    start_from: str = setting("", "Tune this fitted model, at a third of the rates, in place of a new network.")
+    boundary: bool | None = setting(None, "Add or drop the head and tail layers, which only the default model has.")
+    lstm_size: int = setting(128, "Hidden units of the context layer, in each direction.", least=1)
+    vectors: str = setting("", "Without BERT: a word2vec file, text or .bin. With none, vectors are trained.")
+    vector_size: int = setting(100, "Width of the vectors that are trained.", least=1)
+    text: str = setting("", "More text to train them on: any file that `wuku extract` reads.")
+    lexicon: str = setting("", "The lattice's words, one a line. With none, jieba's.")
+    facts: bool | None = setting(None, "Whether spans have subjects, or are only entities. Unset, the data tells.")
     alpha: float = setting(1.0, "Weight of the head loss.", least=0, most=1)
     beta: float = setting(1.0, "Weight of the tail loss.", least=0, most=1)
     gamma: float = setting(1.0, "Weight of the CRF loss.", least=0, most=1)
@@ -20,16 +33,18 @@ class FitSettings:
     augment: bool = setting(True, "Also learn from the dataset's augment.tsv.")
     window: int = setting(160, "Tokens read at once.", least=16, most=510)
     join_sentences: bool = setting(False, "Read neighbouring sentences in one window.")
-    epochs: float = setting(0.0, "Passes over the data; 0 takes one, or enough for 700 steps.", least=0)
+    epochs: float = setting(0.0, "Passes over the data; 0 suits the model and the data's size.", least=0)
+    tuning_epochs: float = setting(4.0, "Passes over --corrected, or over the data with --start-from.", least=0.01)
     batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
-    encoder_rate: float = setting(6e-5, "Peak learning rate of the encoder; 0 freezes it.", least=0)
+    encoder_rate: float | None = setting(None, "The encoder's peak rate; 0 freezes it. Unset, 6e-5 for BERT.", least=0)
     head_rate: float = setting(2e-3, "Peak learning rate of the layers above it.", least=0)
-    dropout: float = setting(0.1, "Dropout on the encoder's output.", least=0, most=0.9)
+    dropout: float | None = setting(None, "Dropout on the encoder's output. Unset, 0.1 for BERT.", least=0, most=0.9)
     evaluations: int = setting(8, "How many times to score the dev split.", least=1)
     patience: int = setting(4, "Stop after this many evaluations without a better F1.", least=1)
     seed: int = setting(0, "Seed of the first weights and the batch order.", least=0)
     device: str = setting("auto", "Where to train.", choices=DEVICES)
     bf16: bool = setting(True, "Compute in bf16 where the hardware has it.")
+    checkpoint_minutes: float = setting(5.0, "Time between checkpoints, from which the same command goes on.", least=0)
 
 
 @dataclass

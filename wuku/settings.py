@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import Field, field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 from click.core import ParameterSource
@@ -25,12 +25,17 @@ def setting(default: Any, about: str, **limits: Any) -> Any:
     return field(default=default, metadata={"about": about, **limits})
 
 
+def _kind(item: Field[Any]) -> Any:
+    """The type of a setting, less the None of one that may be unset."""
+    return (get_args(item.type) or [item.type])[0]
+
+
 def _click_type(item: Field[Any]) -> click.ParamType:
     limits = item.metadata
     if "choices" in limits:
         return click.Choice(limits["choices"])
     ranges: dict[type, Any] = {int: click.IntRange, float: click.FloatRange}
-    kind = type(item.default)
+    kind = _kind(item)
     return ranges[kind](limits.get("least"), limits.get("most")) if kind in ranges else click.types.convert_type(kind)
 
 
@@ -40,7 +45,7 @@ def setting_options(settings: type) -> Callable[[Any], Any]:
     def decorate(command: Any) -> Any:
         for item in reversed(fields(settings)):
             name = item.name.replace("_", "-")
-            flag = f"--{name}/--no-{name}" if isinstance(item.default, bool) else f"--{name}"
+            flag = f"--{name}/--no-{name}" if _kind(item) is bool else f"--{name}"
             command = click.option(flag, type=_click_type(item), default=item.default, help=item.metadata["about"])(
                 command
             )

@@ -7,11 +7,13 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import wuku
 from train.datasets import read_dataset
 from train.encoders import load_encoder
 from train.fitting import Fit
+from train.journal import Journal
 from train.loop import Schedule, optimise
 from train.settings import FitSettings
 from wuku.errors import WukuError
@@ -21,7 +23,7 @@ from wuku.formats.jsonl import read_entries
 def short_fit(dataset, encoder, **settings):
     fit = Fit(read_dataset(dataset / "dev.tsv"), FitSettings(str(encoder), epochs=1, lstm_size=8, **settings))
     before = {name: weight.clone() for name, weight in fit.tagger.state_dict().items()}
-    fit.run()
+    fit.run(Journal())
     return before, fit.tagger.state_dict()
 
 
@@ -39,8 +41,21 @@ def test_a_model_folder_is_self_contained(model, tiny_encoder):
         "weights.safetensors",
         "tokenizer.json",
         "network.onnx",
+        "README.md",
+        "curve.png",
     }
-    assert str(tiny_encoder) not in (model / "model.json").read_text("utf-8")
+    for name in ("model.json", "README.md"):
+        assert str(tiny_encoder) not in (model / name).read_text("utf-8")
+
+
+def test_the_card_and_the_tensorboard_log_have_the_scores(model):
+    scores = json.loads((model / "model.json").read_text("utf-8"))["scores"]
+    card_row = "| overall | {precision:.3f} | {recall:.3f} | {f1:.3f} | {support} |".format(**scores["test"]["overall"])
+    assert card_row in (model / "README.md").read_text("utf-8")
+    log = EventAccumulator(str(model.with_name(f"{model.name}.training"))).Reload()
+    assert max(event.value for event in log.Scalars("dev F1")) == pytest.approx(scores["dev"]["overall"]["f1"])
+    losses = [event.value for event in log.Scalars("training loss")]
+    assert losses[-1] < losses[0] / 2
 
 
 def test_a_seed_repeats_a_fit(dataset, tiny_encoder):
@@ -66,10 +81,13 @@ def test_early_stopping_keeps_the_best_weights():
         seen.append(network["top"].bias.item())
         return [0.1, 0.5, 0.4, 0.3, 0.9][len(seen) - 1]
 
-    optimise(network, (network["top"].bias.sum() for _ in range(5)), Schedule(5, 0.1, 0.1, 5, 2), evaluate)
+    def losses(factor):
+        return lambda _: (factor * network["top"].bias.sum() for _ in range(5))
+
+    optimise(network, losses(1), Schedule(5, 0.1, 0.1, 5, 2), Journal(), evaluate)
     assert len(seen) == 4 and network["top"].bias.item() == seen[1]
     with pytest.raises(WukuError, match="the loss is nan"):
-        optimise(network, iter([network["top"].bias.sum() * float("nan")]), Schedule(1, 0.1, 0.1))
+        optimise(network, losses(float("nan")), Schedule(1, 0.1, 0.1), Journal())
 
 
 def test_four_columns_bin_weights_and_a_settings_file(run, dataset, tiny_encoder, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from train.commands.output import check_model_output
+from train.commands.shared import check_model_output
 from train.settings import DistillSettings
 from wuku.cli import PATH, overwrite_option
 from wuku.settings import resolve_settings, setting_options

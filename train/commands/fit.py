@@ -5,29 +5,46 @@ from typing import Any
 
 import click
 
-from train.commands.output import check_model_output
+from train.commands.shared import check_model_output, format_option, load_dataset
 from train.settings import FitSettings
 from wuku.cli import PATH, overwrite_option
+from wuku.corpora import rename_option
 from wuku.settings import resolve_settings, setting_options
 
 
 @click.command()
 @click.argument("dataset", type=PATH, default="dataset")
 @click.option("-o", "--output", type=PATH, default="model", help="The model folder to write.")
+@click.option("--corrected", type=PATH, help="Corrected documents, to learn after DATASET.")
+@format_option
+@rename_option
 @overwrite_option
 @setting_options(FitSettings)
-def fit(dataset: Path, output: Path, overwrite: bool, config: Path | None, **flags: Any) -> None:
-    """Fit a model to DATASET: a folder from `annotate build-dataset` (default: dataset), or one labelled file."""
-    from train.datasets import read_dataset
+def fit(
+    dataset: Path,
+    output: Path,
+    corrected: Path | None,
+    format: str | None,
+    renames: dict[str, str],
+    overwrite: bool,
+    config: Path | None,
+    **flags: Any,
+) -> None:
+    """Fit a model to DATASET (default: dataset). A run that was stopped goes on from its last checkpoint.
+
+    DATASET is one labelled file, or a folder with train, dev and test files, in any corpus format.
+    """
     from train.scoring import format_scores
 
     settings = resolve_settings(FitSettings, "fit", config, flags)
     check_model_output(output, overwrite)
-    data = read_dataset(dataset)
+    data = load_dataset(dataset, settings, format, renames, corrected)
 
-    from train import fitting  # torch takes seconds to import, so the checks come first
+    from train.job import fit_and_save  # torch takes seconds to import, so the checks come first
 
-    scores = fitting.fit(data, settings, output)
+    scores = fit_and_save(data, settings, output)
+    if scores is None:
+        return
     if "test" in scores:
         click.echo(f"On the test split:\n{format_scores(scores['test'])}")
     click.echo(f"Saved {output}. Next: wuku extract {output} TEXT")

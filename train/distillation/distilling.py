@@ -5,7 +5,6 @@ It also predicts the teacher's encoder states, which say something about every t
 """
 
 import math
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, principal_axes, read_windows, rebalanced, teach
+from train.job import journal_for
+from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
 from train.memory import reusing_freed_memory
 from train.saving import save_model
@@ -21,7 +22,7 @@ from train.settings import DistillSettings
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
 from wuku.extraction.spans import SpanFinder
-from wuku.network.small import SmallConfig, SmallEncoder
+from wuku.network.embeddings import SMALL, EncoderConfig, SmallEncoder
 from wuku.network.tagger import Tagger, choose_device, pad, precision
 
 _TEMPERATURE = 2.0
@@ -33,15 +34,18 @@ def make_student(teacher: Tagger, settings: DistillSettings) -> Tagger:
     """It starts from the main components of the teacher's embeddings, and keeps the teacher's CRF."""
     embeddings = teacher.encoder.get_input_embeddings().weight.cpu()
     mean, axes = principal_axes(embeddings, settings.width)
-    encoder = SmallEncoder(SmallConfig(len(embeddings), settings.width))
+    encoder = SmallEncoder(EncoderConfig(len(embeddings), settings.width, SMALL))
     encoder.embedding.weight.copy_((embeddings - mean) @ axes)
-    student = Tagger(encoder, teacher.crf.num_tags, settings.width // 2, boundary=False, dropout=settings.dropout)
+    student = Tagger(encoder, teacher.crf.num_tags, settings.width // 2, boundary=False)
+    student.set_dropout(settings.dropout)
     student.crf.load_state_dict(teacher.crf.state_dict())
     student.crf.requires_grad_(False)
     return student
 
 
-def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], settings: DistillSettings) -> None:
+def train_student(
+    student: Tagger, finder: SpanFinder, lessons: list[Lesson], settings: DistillSettings, journal: Journal
+) -> None:
     device = choose_device(settings.device)
     state_reader = nn.Linear(settings.width, STATE_WIDTH).to(device)
     variations = Variations(lessons, settings.swap, settings.seed)
@@ -64,22 +68,21 @@ def train_student(student: Tagger, finder: SpanFinder, lessons: list[Lesson], se
 
     steps = math.ceil(min(settings.epochs * sum(lengths), settings.most_trained) / _BATCH_TOKENS)
     learners = nn.ModuleDict({"encoder": student.to(device), "reader": state_reader})
-    optimise(learners, losses(), Schedule(steps, settings.rate, settings.rate))
+    optimise(learners, lambda _: losses(), Schedule(steps, settings.rate, settings.rate), journal)
 
 
 def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output: Path) -> None:
-    started = time.monotonic()
     torch.manual_seed(settings.seed)
     folder, device = ModelFolder(model), choose_device(settings.device)
-    finder = folder.span_finder()
+    finder, teacher = folder.span_finder(), folder.tagger().to(device)
     inputs = read_windows(texts, finder, settings.most_read)
     if sum(map(len, inputs)) < _BATCH_TOKENS // 8:
         raise WukuError("--text holds next to no text; a student needs some hundred thousand characters")
-    teacher = folder.tagger().to(device)
-    student = make_student(teacher, settings)
-    with reusing_freed_memory():
-        lessons = teach(teacher, finder, inputs, device)
-    del teacher
-    train_student(student, finder, lessons, settings)
-    record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
-    save_model(output, student, finder, folder.table, **record, seconds=round(time.monotonic() - started))
+    with journal_for(output) as journal:
+        student = make_student(teacher, settings)
+        with reusing_freed_memory():
+            lessons = teach(teacher, finder, inputs, device)
+        del teacher
+        train_student(student, finder, lessons, settings, journal)
+        record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
+        save_model(output, student, finder, folder.table, folder.manifest["finds_facts"], journal, record)

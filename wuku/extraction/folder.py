@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from safetensors import safe_open
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from wuku.errors import InputError, WukuError
 from wuku.extraction.spans import Backend, SpanFinder
 from wuku.formats.manifest import MODEL, read_manifest
+from wuku.network import features
 from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
 
@@ -29,6 +31,13 @@ class ModelFolder:
         self.path = path
         fields = ("labels", "special_tokens", "window", "join_sentences", "network")
         self.table, self.manifest = read_manifest(path / MODEL, *fields)
+        if self.manifest["format"] == 1:  # it had only models of facts, with a BiLSTM
+            self.manifest |= {"finds_facts": True}
+            self.manifest["network"] |= {"context": "bilstm"}
+
+    @property
+    def _is_plain_crf(self) -> bool:
+        return self.manifest["network"]["context"] == features.CONTEXT
 
     @contextmanager
     def _part(self, name: str) -> Iterator[Path]:
@@ -44,6 +53,8 @@ class ModelFolder:
     def tagger(self) -> "Tagger":
         from wuku.network.tagger import load_tagger
 
+        if self._is_plain_crf:
+            raise WukuError(f"{self.path} is a plain CRF, which cannot be tuned or distilled")
         with self._part(WEIGHTS) as path:
             return load_tagger(self.manifest["network"], path)
 
@@ -54,6 +65,9 @@ class ModelFolder:
         return SpanFinder(self.vocabulary(), *layout, backend=self._backend(device, threads), decoder=decoder)  # type: ignore[misc]
 
     def _backend(self, device: str | None, threads: int | None) -> Backend:
+        if self._is_plain_crf:
+            with self._part(WEIGHTS) as path:
+                return features.FeatureWeights(load_file(path))
         if device is None and (self.path / EXPORT).exists():
             from wuku.extraction.onnx_backend import OnnxBackend
 

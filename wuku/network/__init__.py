@@ -1,1 +1,1 @@
-"""Tokens, the network and decoding. Only `tagger` and `layers` import torch."""
+"""Tokens, the network and decoding. Only `tagger`, `embeddings`, `layers` and `lattice` import torch."""

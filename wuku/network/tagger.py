@@ -1,10 +1,10 @@
-"""The network: an encoder, head and tail layers, a BiLSTM and a CRF (doi 10.1155/2021/2549488).
+"""The network: an encoder, perhaps head and tail layers, a context layer and a CRF (doi 10.1155/2021/2549488).
 
     h = encoder(ids)
     head, tail = linear(h), linear(h)
-    emissions = linear(BiLSTM([h; sigmoid(head); sigmoid(tail)]))
+    emissions = linear(context([h; sigmoid(head); sigmoid(tail)]))
 
-The BiLSTM sees the predicted boundaries, never the true ones.
+The context layer sees the predicted boundaries, never the true ones.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-import transformers
 from safetensors.torch import load_model
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -22,8 +21,9 @@ from torchcrf import CRF
 
 from wuku.errors import WukuError
 from wuku.network.decoding import Decoder, legal_transitions
-from wuku.network.layers import BiLSTM
-from wuku.network.small import MODEL_TYPE, SmallConfig, SmallEncoder
+from wuku.network.embeddings import ENCODERS, VECTORS, EncoderConfig
+from wuku.network.lattice import LatticeLSTM, Lexicon
+from wuku.network.layers import CONTEXTS
 
 _ILLEGAL = -30.0
 
@@ -35,19 +35,51 @@ class Scores(NamedTuple):
 
 
 class Tagger(nn.Module):
-    def __init__(self, encoder: Any, tags: int, lstm_size: int, boundary: bool, dropout: float = 0.0) -> None:
+    """`context` names the layer above the encoder; the lattice also takes the shape of its `lexicon`."""
+
+    def __init__(
+        self,
+        encoder: Any,
+        tags: int,
+        lstm_size: int,
+        boundary: bool,
+        context: str = "bilstm",
+        lexicon: dict[str, int] | None = None,
+    ) -> None:
         super().__init__()
         self.encoder = encoder
-        self.shape = {"tags": tags, "lstm_size": lstm_size, "boundary": boundary}
+        self._shape = {"lstm_size": lstm_size, "boundary": boundary, "context": context, "lexicon": lexicon}
         width = encoder.config.hidden_size
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = nn.Dropout(0.0)
         self.head = nn.Linear(width, 1) if boundary else None
         self.tail = nn.Linear(width, 1) if boundary else None
-        self.context = BiLSTM(width + 2 * boundary, lstm_size)
-        self.emission = nn.Linear(self.context.width, tags)
-        self.crf = CRF(tags, batch_first=True)
+        width += 2 * boundary
+        self.context: Any = (
+            LatticeLSTM(width, lstm_size, Lexicon(**lexicon)) if lexicon else CONTEXTS[context](width, lstm_size)
+        )
+        self.emission, self.crf = self._output_layers(tags)
+
+    def _output_layers(self, tags: int) -> tuple[nn.Linear, CRF]:
+        emission, crf = nn.Linear(self.context.width, tags), CRF(tags, batch_first=True)
         # pytorch-crf would let a doubtful stretch be explained by O then I.
-        self.crf.transitions.data[~torch.from_numpy(legal_transitions(tags))] = _ILLEGAL
+        crf.transitions.data[~torch.from_numpy(legal_transitions(tags))] = _ILLEGAL
+        return emission, crf
+
+    def widen(self, tags: int) -> None:
+        """Make room for more tags after those that are learned."""
+        learned = [*self.emission.parameters(), *self.crf.parameters()]
+        self.emission, self.crf = self._output_layers(tags)
+        for old, new in zip(learned, [*self.emission.parameters(), *self.crf.parameters()], strict=True):
+            new.data[tuple(map(slice, old.shape))] = old.data
+
+    def set_dropout(self, share: float) -> None:
+        for layer in (self.dropout, *self.context.modules()):
+            if isinstance(layer, nn.Dropout):
+                layer.p = share
+
+    @property
+    def is_pretrained(self) -> bool:
+        return self.encoder.config.model_type not in ENCODERS
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Scores:
         """`ids` is (batch, length + 2), framed by the opening and closing tokens; scores leave those two out."""
@@ -58,12 +90,18 @@ class Tagger(nn.Module):
             boundaries = torch.cat([self.head(states), self.tail(states)], dim=-1)
             states = torch.cat([states, boundaries.sigmoid()], dim=-1)
             boundaries = boundaries[:, 1:-1].float()
-        return Scores(self.emission(self.context(states, mask))[:, 1:-1].float(), boundaries, encoded[:, 1:-1])
+        states = self.context(states, mask, ids) if self._shape["lexicon"] else self.context(states, mask)
+        if self.encoder.config.model_type == VECTORS:  # with nothing pretrained to lean on, these overfit sooner
+            states = self.dropout(states)
+        return Scores(self.emission(states)[:, 1:-1].float(), boundaries, encoded[:, 1:-1])
 
     def describe(self) -> dict[str, Any]:
         config = self.encoder.config.to_dict()
         config.pop("_name_or_path", None)  # may be a path on the user's machine
-        return {**self.shape, "encoder": config}
+        return {"tags": self.crf.num_tags, **self._shape, "encoder": config}
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: weight.cpu().contiguous().numpy() for name, weight in self.state_dict().items()}
 
     def decoder(self) -> Decoder:
         parts = (self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions)
@@ -72,11 +110,13 @@ class Tagger(nn.Module):
 
 def load_tagger(description: dict[str, Any], weights: Path) -> Tagger:
     config = description["encoder"]
-    if config["model_type"] == MODEL_TYPE:
-        encoder = SmallEncoder(SmallConfig(**config))
+    if config["model_type"] in ENCODERS:
+        encoder = ENCODERS[config["model_type"]](EncoderConfig(**config))
     else:
+        import transformers  # takes seconds
+
         encoder = without_pooler(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config)))
-    tagger = Tagger(encoder, description["tags"], description["lstm_size"], description["boundary"])
+    tagger = Tagger(**description | {"encoder": encoder})
     load_model(tagger, weights)
     return tagger.eval()
 

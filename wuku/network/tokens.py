@@ -25,6 +25,14 @@ class Tokens(NamedTuple):
     ends: list[int]
 
 
+def usual_spelling(token: str) -> str:
+    return _SPELLINGS.get(token[0], token)
+
+
+def split_tokens(folded: str) -> list[str]:
+    return _TOKEN.findall(folded)
+
+
 class Vocabulary:
     """`special` holds the ids of the unknown token and of those that open and close a sequence."""
 
@@ -47,7 +55,7 @@ class Vocabulary:
     def _look_up(self, token: str) -> int:
         plain = "".join(c for c in unicodedata.normalize("NFKD", token) if not unicodedata.combining(c))
         found = self.special["unknown"]
-        for spelling in (_SPELLINGS.get(token[0], token), token, plain.lower(), plain.lower()[:1]):
+        for spelling in (usual_spelling(token), token, plain.lower(), plain.lower()[:1]):
             pieces = self.tokenizer.encode(spelling, add_special_tokens=False)
             # SentencePiece may put a bare word mark first
             ids = [number for number, piece in zip(pieces.ids, pieces.tokens, strict=True) if piece != "▁"]

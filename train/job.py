@@ -1,0 +1,79 @@
+"""All of `train fit`: logs and checkpoints beside the model folder while it runs, and that folder at the end."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from train.architectures import ARCHITECTURES
+from train.datasets import Dataset
+from train.fitting import fit
+from train.journal import Journal
+from train.saving import save_model
+from train.scoring import Scores, score_finder
+from train.settings import BERT_SETTINGS, PATH_SETTINGS, SHAPE_SETTINGS, VECTOR_SETTINGS, FitSettings
+from train.team import join_team
+from wuku.errors import WukuError
+from wuku.extraction.folder import ModelFolder
+from wuku.network.tagger import choose_device
+
+_CHECKPOINTS = "checkpoints"
+
+
+def training_folder(output: Path) -> Path:
+    return output.resolve().with_name(f"{output.resolve().name}.training")
+
+
+@contextmanager
+def journal_for(output: Path) -> Iterator[Journal]:
+    """One run at a time writes a model. Its checkpoints go once it is saved; its logs stay."""
+    folder = training_folder(output)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock", timeout=0).acquire()
+    except Timeout as error:
+        raise WukuError(f"another run is training {output}; wait for it, or choose another -o") from error
+    with lock, closing(Journal(folder)) as journal:
+        yield journal
+        shutil.rmtree(folder / _CHECKPOINTS, ignore_errors=True)
+
+
+def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[str, Scores] | None:
+    """The model's scores on the dev and test splits, or None in a process that only helps."""
+    checkpoints = training_folder(output) / _CHECKPOINTS
+    with join_team(choose_device(settings.device)) as team:
+        if not team.leads:
+            fit(dataset, settings, Journal(), checkpoints, team)
+            return None
+        with journal_for(output) as journal:
+            network, finder = fit(dataset, settings, journal, checkpoints, team)
+            held_out = {"dev": dataset.dev, "test": dataset.test}
+            scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
+            record = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
+            save_model(
+                output, network, finder, dataset.table_with_labels(), _finds_facts(dataset, settings), journal, record
+            )
+            return scores
+
+
+def _finds_facts(dataset: Dataset, settings: FitSettings) -> bool:
+    if settings.facts is not None:
+        return settings.facts
+    return (
+        ModelFolder(Path(settings.start_from)).manifest["finds_facts"] if settings.start_from else dataset.states_facts
+    )
+
+
+def _recorded(settings: FitSettings) -> dict[str, Any]:
+    """The settings that played a part, without the user's folders."""
+    embedding = ARCHITECTURES[settings.model].embedding
+    unused = SHAPE_SETTINGS if settings.start_from else VECTOR_SETTINGS if embedding == "bert" else BERT_SETTINGS
+    return {
+        name: Path(value).resolve().name if name in PATH_SETTINGS and value and Path(value).exists() else value
+        for name, value in asdict(settings).items()
+        if name not in unused
+    }
