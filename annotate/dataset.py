@@ -116,9 +116,7 @@ class DatasetBuilder:
             statistics.rejected_matches.update(marking.rejections)
             statistics.doubts.update(doubt.labels[0] for doubt in marking.doubts)
             statistics.stated.update({fact.attribute.name for fact in marking.facts})
-            statistics.matched.update(
-                {span.label for span in marking.spans if str(span.evidence).startswith("infobox")}
-            )
+            statistics.matched.update(_matched(marking))
             labelled.append([])
             for start, sentence in sentences_of(marking):
                 if not sentence.spans and not labeller.keeps_unlabelled_sentences:
@@ -179,6 +177,16 @@ class DatasetBuilder:
         path.write_text("".join(format_sentence(sentence, self._codes) for sentence in extra), "utf-8", newline="")
         self._statistics.sentences["augment"] = len(extra)
         self._statistics.characters["augment"] = sum(len(sentence.text) for sentence in extra)
+
+
+def _matched(marking: Marking) -> set[str]:
+    """The attributes whose infobox value was labelled. Other names are found by their cues, so are compared here."""
+    names = {(f.attribute.name, key_of(item)) for f in marking.facts_of("alias", "foreign") for item in f.items}
+    return {
+        span.label
+        for span in marking.spans
+        if str(span.evidence).startswith("infobox") or (names and (span.label, key_of(fold(span.text))) in names)
+    }
 
 
 def _bands(entries: Sequence[Entry]) -> list[np.ndarray]:

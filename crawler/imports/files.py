@@ -41,8 +41,11 @@ def _sheet(path: Path, domain: Domain) -> Records:
 
 
 def _json_lines(path: Path, domain: Domain) -> Records:
+    line = None
     for line, record in read_objects(path):
         yield line, partial(parse_record, record, domain, line)
+    if line is None:
+        raise InputError(path, None, "is empty")
 
 
 def _json(path: Path, domain: Domain) -> Records:

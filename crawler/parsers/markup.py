@@ -22,7 +22,7 @@ _BREAK = "\0"  # the HTML parser lets none through
 _EDGES = dict.fromkeys(_BLOCKS, _BREAK) | {"td": " ", "th": " "}
 _CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\ufeff\xad]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\ufeff\xad]")
 _WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 

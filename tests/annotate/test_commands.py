@@ -55,6 +55,12 @@ def test_what_was_dropped_is_counted_and_the_report_keeps_text_as_text(run, samp
     assert not any(tag in report for tag in ("<script", "<img", "<b>"))
 
 
+def test_a_name_found_by_its_cue_counts_as_a_match(run, tmp_path):
+    write_records(tmp_path / "e.jsonl", [Entry("a", "歼-99", [("绰号", "飞鲨")], ["歼-99，绰号“飞鲨”，是战斗机。"])])
+    run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d")
+    assert ">100%" in (tmp_path / "d/report.html").read_text("utf-8")
+
+
 def test_an_edited_dataset_is_not_replaced_unasked(run, dataset, sample, tmp_path):
     folder = shutil.copytree(dataset, tmp_path / "d")
     run("annotate", "build-dataset", sample, "-o", folder, "--rule", "paper")

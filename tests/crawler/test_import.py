@@ -143,6 +143,7 @@ def test_files_of_entries_are_merged(run):
         ({"a.xml": "<rss/>"}, "not a MediaWiki dump"),
         ({"a.xml.bz2": bz2.compress(DUMP)[:-9]}, "damaged or incomplete"),
         ({"a.xml.gz": gzip.compress(DUMP)[:10] + b"\xff" * 99}, "damaged or incomplete"),
+        ({"a.json": "\n"}, "a.json: is empty"),
         ({"a.xml": ""}, "a.xml: is not well-formed"),
         ({"a.json": '[{"title": "甲", "paragraphs": "文"}]'}, "a list of strings"),
         ({"a.json": '{\n"名称": "甲",\n"长"'}, "a.json, line 3: is not JSON"),

@@ -1,4 +1,5 @@
 import random
+import resource
 import signal
 import sqlite3
 import threading
@@ -111,3 +112,17 @@ def test_state_of_another_format_is_refused(tmp_path):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="format version 99"):
         CrawlState(tmp_path / "baike.sqlite")
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_full_disk_stops_the_crawl_and_the_next_carries_on(crawl, site, pages):
+    def fill_the_disk(handler):
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+        handler.send(200, {}, pages.baike("乙"))
+
+    site.routes |= {"/item/甲": pages.baike("甲"), "/item/乙": [fill_the_disk, pages.baike("乙")]}
+    with crawl.start("baike", ["甲", "乙"]) as process:
+        printed = process.communicate(timeout=300)[1]
+    assert process.returncode == 1 and "baike.sqlite" in printed and "Traceback" not in printed, printed
+    crawl("baike", ["甲", "乙"])
+    assert crawl.titles() == ["甲", "乙"]

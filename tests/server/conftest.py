@@ -1,10 +1,9 @@
 """Real servers on loopback."""
 
-import shutil
+import copy
 import threading
 from contextlib import ExitStack, contextmanager
 
-import orjson
 import pytest
 
 import wuku
@@ -40,11 +39,10 @@ def url(serve, extractor):
 
 
 @pytest.fixture(scope="module")
-def recogniser(model, tmp_path_factory):
-    folder = shutil.copytree(model, tmp_path_factory.mktemp("recogniser") / "model")
-    manifest = orjson.loads((folder / "model.json").read_bytes())
-    (folder / "model.json").write_bytes(orjson.dumps(manifest | {"finds_facts": False}))
-    return wuku.load(folder)
+def recogniser(extractor):
+    recogniser = copy.copy(extractor)
+    recogniser.finds_facts = False
+    return recogniser
 
 
 @pytest.fixture(scope="module")

@@ -69,6 +69,13 @@ def test_the_current_folder_is_rewritten_in_place(tmp_path, monkeypatch):
     assert sorted(os.listdir()) == ["a", "added", "b", "logs", "notes"]
 
 
+def test_a_linked_folder_is_not_emptied(tmp_path):
+    fill(tmp_path, {"shared/1": "mine", "out/a": "old"})
+    (tmp_path / "out/logs").symlink_to(tmp_path / "shared")
+    rewrite(tmp_path / "out")
+    assert contents(tmp_path / "out") == NEW | {"logs/1": "mine"}
+
+
 def test_a_file_system_without_links(tmp_path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.EPERM, "no links")

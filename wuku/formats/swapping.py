@@ -8,7 +8,7 @@ files again. So whenever the process dies, the folder reads as wholly old or who
 import errno
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 _NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EXDEV, errno.EINVAL)
@@ -17,7 +17,7 @@ _NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EXDEV, errno.EINVAL
 def sync(*paths: Path) -> None:
     """Have files and folders on the disk before a rename that counts on them."""
     for path in paths:
-        if os.name == "posix" or path.is_file():  # Windows cannot open a folder
+        with suppress(OSError) if path.is_dir() else nullcontext():  # Windows and some network drives sync no folder
             descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
             try:
                 os.fsync(descriptor)
@@ -29,7 +29,8 @@ def swap(work: Path, folder: Path, stale: Iterable[str]) -> None:
     """Put the files of `work/new` in place of their namesakes in `folder`, and of what matches a `stale` pattern."""
     new = work / "new"
     outgoing = [folder / item.name for item in new.iterdir()] + [path for name in stale for path in folder.glob(name)]
-    outgoing = [path for path in outgoing if not work.is_relative_to(path)]
+    # What lies behind a link to a folder is the user's.
+    outgoing = [path for path in outgoing if not (work.is_relative_to(path) or path.is_symlink() and path.is_dir())]
     names = sorted(_files(new, [new]) | _files(folder, outgoing))
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
