@@ -7,8 +7,7 @@ from annotate.labeller import Labeller
 from annotate.paper import PaperLabeller
 from annotate.survey import Surveyor
 from wuku.errors import InputError
-from wuku.formats.jsonl import _entry, read_objects
-from wuku.formats.limits import excess
+from wuku.formats.jsonl import read_entries
 from wuku.matching.lexicon import Lexicon
 from wuku.parallel import map_chunks
 from wuku.records import Entry
@@ -19,15 +18,7 @@ _ENTRIES_FOR_CUES = 10_000  # more find the same cues
 
 
 def read_corpus(paths: list[Path]) -> list[Entry]:
-    entries = []
-    for path in paths:
-        for line, record in read_objects(path):
-            try:
-                entries.append(_entry(record, line))
-            except ValueError as error:
-                raise InputError(path, line, str(error)) from error
-            if problem := excess(entries[-1]):
-                raise InputError(path, line, problem)
+    entries = [entry for path in paths for entry in read_entries(path)]
     if not entries:
         raise InputError(paths[0], None, "has no entries")
     return entries

@@ -45,4 +45,5 @@ def main(folder: Path, fit_options: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")  # the locale may have no Chinese
     main(Path(sys.argv[1] if len(sys.argv) > 1 else "demo"), sys.argv[2:])

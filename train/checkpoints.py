@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,8 @@ def fingerprint(*parts: Dataset | FitSettings | list[Any]) -> str:
 def _described(settings: FitSettings) -> list[Any]:
     named = [Path(name) for setting in PATH_SETTINGS if (name := getattr(settings, setting))]
     files = [file for path in named for file in (path, *sorted(path.glob("*"))) if file.is_file()]
-    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return [asdict(settings) | {"checkpoint_minutes": None}, stamps]
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return [ascii(replace(settings, checkpoint_minutes=0)), stamps]
 
 
 class Checkpoint:

@@ -1,11 +1,13 @@
 """Loading a pretrained encoder."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import transformers
 
 from wuku.errors import WukuError
+from wuku.formats.files import utf8_path
 from wuku.network.tagger import without_pooler
 from wuku.network.tokens import Vocabulary
 
@@ -16,17 +18,18 @@ def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
     transformers.logging.disable_progress_bar()
     try:
         # Auto classes follow the checkpoint's own config: hfl's "RoBERTa" is a BERT, and Roberta classes misload it.
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
-        _drop_inner_dropout(config)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        encoder, report = transformers.AutoModel.from_pretrained(
-            name, config=config, dtype="float32", trust_remote_code=False, output_loading_info=True
-        )
+        with utf8_path(Path(name)) if Path(name).is_dir() else nullcontext(name) as source:
+            config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+            config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+            _drop_inner_dropout(config)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+            encoder, report = transformers.AutoModel.from_pretrained(
+                source, config=config, dtype="float32", trust_remote_code=False, output_loading_info=True
+            )
     except Exception as error:  # the hub, the file readers and transformers share no narrower class
-        source = "The folder does not hold a whole model" if Path(name).is_dir() else "It could not be downloaded"
+        cause = "The folder does not hold a whole model" if Path(name).is_dir() else "It could not be downloaded"
         raise WukuError(
-            f"cannot load the encoder {name!r}. {source}: {str(error).strip().splitlines()[0][:200]}\n"
+            f"cannot load the encoder {name!r}. {cause}: {str(error).strip().splitlines()[0][:200]}\n"
             "Give another name or a folder with --encoder (google-bert/bert-base-chinese has the default's shape), "
             "or set HF_ENDPOINT to a mirror of huggingface.co."
         ) from error

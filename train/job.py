@@ -17,8 +17,10 @@ from train.saving import save_model
 from train.scoring import Scores, score_finder
 from train.settings import BERT_SETTINGS, PATH_SETTINGS, SHAPE_SETTINGS, VECTOR_SETTINGS, FitSettings
 from train.team import join_team
+from wuku.cli import argument_text
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
+from wuku.formats.files import utf8_path
 from wuku.network.tagger import choose_device
 
 _CHECKPOINTS = "checkpoints"
@@ -37,7 +39,7 @@ def journal_for(output: Path) -> Iterator[Journal]:
         lock = FileLock(folder / ".lock", timeout=0).acquire()
     except Timeout as error:
         raise WukuError(f"another run is training {output}; wait for it, or choose another -o") from error
-    with lock, closing(Journal(folder)) as journal:
+    with lock, utf8_path(folder) as logs, closing(Journal(logs)) as journal:
         yield journal
         shutil.rmtree(folder / _CHECKPOINTS, ignore_errors=True)
 
@@ -72,8 +74,8 @@ def _recorded(settings: FitSettings) -> dict[str, Any]:
     """The settings that played a part, without the user's folders."""
     embedding = ARCHITECTURES[settings.model].embedding
     unused = SHAPE_SETTINGS if settings.start_from else VECTOR_SETTINGS if embedding == "bert" else BERT_SETTINGS
-    return {
-        name: Path(value).resolve().name if name in PATH_SETTINGS and value and Path(value).exists() else value
-        for name, value in asdict(settings).items()
-        if name not in unused
-    }
+    recorded = {name: value for name, value in asdict(settings).items() if name not in unused}
+    for name in PATH_SETTINGS:
+        if recorded.get(name) and (path := Path(recorded[name])).exists():
+            recorded[name] = argument_text(path.resolve().name, "replace")
+    return recorded

@@ -13,7 +13,7 @@ from train.export import export
 from train.journal import Journal
 from wuku.extraction.folder import EXPORT, VOCABULARY, WEIGHTS
 from wuku.extraction.spans import SpanFinder
-from wuku.formats.files import write_folder
+from wuku.formats.files import utf8_path, write_folder
 from wuku.formats.manifest import MODEL, write_manifest
 from wuku.network.features import FeatureWeights
 from wuku.network.lattice import LatticeLSTM
@@ -40,7 +40,7 @@ def save_model(
         "special_tokens": finder.vocabulary.special,
         "network": network.describe(),
     }
-    with write_folder(path, stale=(EXPORT, CARD, CURVE)) as folder:
+    with write_folder(path, stale=(EXPORT, CARD, CURVE)) as draft, utf8_path(draft) as folder:
         (folder / VOCABULARY).write_text(finder.vocabulary.tokenizer.to_str(), "utf-8")
         try:
             save_file(network.arrays(), folder / WEIGHTS)

@@ -1,11 +1,14 @@
 """What the four command-line programs share."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from wuku.errors import WukuError
+from wuku.formats.files import FOLDER_DRAFT
 
 PATH = click.Path(path_type=Path)
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -18,10 +21,18 @@ device_option = click.option(
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already at the output.")
 
 
+def argument_text(argument: str, errors: str = "strict") -> str:
+    """Read as UTF-8 what the locale could not."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode("utf-8", errors)
+    except UnicodeError as error:
+        raise WukuError(f"the argument {argument!a:.60} is neither UTF-8 nor in the locale's encoding") from error
+
+
 def refuse_replacing(output: Path, overwrite: bool) -> None:
     """Guard a file or folder that took long to make, or that people edit."""
-    holds_something = any(output.iterdir()) if output.is_dir() else output.is_file() and output.stat().st_size
-    if holds_something and not overwrite:
+    has_files = output.is_dir() and any(path.name != FOLDER_DRAFT for path in output.iterdir())
+    if (has_files or output.is_file() and output.stat().st_size) and not overwrite:
         raise WukuError(f"{output} is not empty; choose another -o, or pass --overwrite")
 
 
@@ -33,6 +44,9 @@ class Program(click.Group):
         super().__init__(name, commands, help=summary, context_settings=settings)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # programs get UTF-8; a terminal what its locale can show
+            encoding, errors = (None, "backslashreplace") if sys.stdout.isatty() else ("utf-8", "surrogateescape")
+            sys.stdout.reconfigure(encoding=encoding, errors=errors)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -3,10 +3,13 @@
 import gc
 import multiprocessing
 import os
+import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from itertools import chain, islice
+from threading import Thread
 from typing import Any, TypeVar
 
 from wuku.errors import WukuError
@@ -15,43 +18,61 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _CHUNK = 500
-_job: Any = None  # workers inherit it by fork, which spares pickling the items and the function's tables
+_function: Callable[[Any], Any]  # in a worker
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _die_with_parent() -> None:
+def end_with_parent() -> None:
     """After kill -9, a worker would wait for work for ever, holding its memory and the lock on the output."""
 
     def watch() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
+    Thread(target=watch, daemon=True).start()
 
 
-def _run_chunk(start: int) -> Any:
-    function, items = _job
-    return function(items[start : start + _CHUNK])
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+    gc.freeze()  # or the collector would walk, and so copy, all that was inherited
+    end_with_parent()
 
 
-def map_chunks(function: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
-    """Apply a function to successive chunks, in order. Only Linux forks safely; elsewhere one core does it all."""
-    global _job
-    starts = range(0, len(items), _CHUNK)
-    workers = min(usable_cores(), len(starts) // 2)
-    if workers < 2 or sys.platform != "linux":
-        yield from (function(items[start : start + _CHUNK]) for start in starts)
+def _call(item: Any) -> Any:
+    return _function(item)
+
+
+def map_forked(function: Callable[[T], R], items: Iterable[T], most_workers: int) -> Iterator[R]:
+    """Apply a function in order, reading only a few items ahead. Workers inherit it, with its tables or its model.
+
+    Only Linux forks safely; elsewhere one process does it all.
+    """
+    items = iter(items)
+    first = list(islice(items, min(usable_cores(), most_workers)))
+    if len(first) < 2 or sys.platform != "linux":
+        yield from map(function, chain(first, items))
         return
-    _job = function, items
-    gc.freeze()  # or each worker's collector would walk, and so copy, all that it inherits
+    pool = ProcessPoolExecutor(len(first), multiprocessing.get_context("fork"), _start_worker, (function,))
+    pending: deque[Future[R]] = deque()
     try:
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _die_with_parent) as pool:
-            yield from pool.map(_run_chunk, starts)
+        for item in chain(first, items):
+            pending.append(pool.submit(_call, item))
+            if len(pending) > 2 * len(first):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     except BrokenExecutor as error:
         raise WukuError("a worker process was killed, perhaps for lack of memory") from error
     finally:
-        _job = None
-        gc.unfreeze()
+        pool.shutdown(cancel_futures=True)
+
+
+def map_chunks(function: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
+    """Apply a function to successive chunks. Workers inherit the items too, which spares pickling them."""
+    starts = range(0, len(items), _CHUNK)
+    return map_forked(lambda start: function(items[start : start + _CHUNK]), starts, len(starts) // 2)

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-MAX_TEXT_CHARACTERS = 1_000_000
-MAX_TITLE_CHARACTERS = 1000  # a title, like an id, is repeated in each of its facts
-
 
 @dataclass(slots=True)
 class Entry:
@@ -78,14 +75,3 @@ class Document:
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "title": self.title, "text": self.text, "spans": [span.to_json() for span in self.spans]}
-
-
-def check_size(document: Document) -> None:
-    """Refuse a document that is too large for extraction."""
-    for part, text, limit in (
-        ("text", document.text, MAX_TEXT_CHARACTERS),
-        ("title", document.title or "", MAX_TITLE_CHARACTERS),
-        ("id", str(document.id), MAX_TITLE_CHARACTERS),
-    ):
-        if len(text) > limit:
-            raise ValueError(f"the {part} is longer than the limit of {limit:,} characters")

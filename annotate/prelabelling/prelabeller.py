@@ -12,10 +12,10 @@ from wuku.records import Span
 from wuku.table import Attribute, Table, load_table
 from wuku.text.phrases import Phrases
 from wuku.text.segmentation import cuts_word, word_across
-from wuku.values.dates import _MONTH_DAY
+from wuku.values.dates import MONTH_DAY
 from wuku.values.reader import ValueReader
 
-_YEARLESS_DATE = re.compile(rf"(?<![0-9a-z.]){_MONTH_DAY}")
+_YEARLESS_DATE = re.compile(rf"(?<![0-9a-z.]){MONTH_DAY}")
 _LATIN_PAIR = re.compile("[a-z0-9]{2}")
 LISTED, DESIGNATION, NOUN, TIME = "word list", "abbreviation and number", "type noun", "time"
 

@@ -5,9 +5,9 @@ import string
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from wuku.cli import argument_text
 from wuku.errors import InputError
 from wuku.formats.files import read_lines
-from wuku.formats.inputs import argument_text
 from wuku.formats.sheets import NoHeaderError, open_sheet
 from wuku.table import Attribute, Table
 from wuku.text.folding import fold, key_of

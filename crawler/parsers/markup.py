@@ -9,12 +9,13 @@ import chardet
 from lxml import etree
 from lxml.cssselect import CSSSelector
 
-from wuku.formats.files import ASCII, ENCODINGS
+from wuku.formats.files import ENCODINGS
 
 Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+_ASCII = bytes(range(128))
 _SAMPLE_BYTES = 40_000  # reaches well past the title
 _BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "blockquote", "pre", "center"}
 _UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
@@ -28,7 +29,7 @@ _WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 def decode(body: bytes) -> str:
     """Judge by the bytes: a page that was saved again often declares an encoding that it no longer has."""
-    sample = body if b"\0" in body[:_SAMPLE_BYTES] else body.lstrip(ASCII)  # inline scripts can precede the title
+    sample = body if b"\0" in body[:_SAMPLE_BYTES] else body.lstrip(_ASCII)  # inline scripts can precede the title
     guess = chardet.detect(
         sample, max_bytes=_SAMPLE_BYTES, include_encodings=(*ENCODINGS, "big5"), no_match_encoding="utf-8"
     )

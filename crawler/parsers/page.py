@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from crawler.names import Name
 from crawler.outcomes import Miss, Outcome
 from wuku.formats.jsonl import to_line
-from wuku.formats.limits import excess
+from wuku.formats.limits import check_size
 from wuku.records import Entry
 
 # Marks that were pasted in as plain text. After a Latin letter, [1] may be an index.
@@ -69,7 +69,9 @@ def make_entry(
 
 
 def checked(entry: Entry) -> Entry:
-    if problem := excess(entry):
-        raise Miss(Outcome.UNPARSED, problem)
+    try:
+        check_size(entry)
+    except ValueError as error:
+        raise Miss(Outcome.UNPARSED, str(error)) from error
     to_line(entry)  # JSON and entities can spell half of a surrogate pair, which no file can hold
     return entry

@@ -8,7 +8,7 @@ from crawler.names import NAME_COLUMNS
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.markup import plain_lines, tidy
 from crawler.parsers.page import checked, make_entry
-from wuku.formats.jsonl import _entry
+from wuku.formats.jsonl import to_entry
 from wuku.records import Entry
 
 _TEXT_COLUMNS = ("简介", "摘要", "正文", "summary", "abstract", "description", "text")
@@ -36,7 +36,7 @@ def parse_record(record: dict[str, Any], domain: Domain, number: int = 1) -> Ent
 def _identified(record: dict[str, Any], number: int) -> Entry:
     """Row numbers, which stand in for missing ids, repeat from file to file and would pass for duplicates."""
     try:
-        entry = _entry(record, number)
+        entry = to_entry(record, number)
     except ValueError as error:
         raise Miss(Outcome.UNPARSED, str(error)) from error
     if entry.id.isdecimal():

@@ -98,7 +98,7 @@ def test_only_so_much_of_a_huge_infobox_is_compared(table, values):
 def test_an_oversized_entry_is_refused(run, tmp_path, command, entry, part):
     write_records(tmp_path / "e.jsonl", [Entry("1", "a", [], ["a"]), entry])
     printed = run("annotate", command, tmp_path / "e.jsonl", "-o", tmp_path / "out", fails=True)
-    assert f"e.jsonl, line 2: the entry's {part} is longer" in printed and os.listdir(tmp_path) == ["e.jsonl"]
+    assert f"e.jsonl, line 2: the {part} is longer" in printed and os.listdir(tmp_path) == ["e.jsonl"]
 
 
 def test_edited_labels_are_not_replaced_unasked(run, sample, tmp_path):

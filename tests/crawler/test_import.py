@@ -147,7 +147,7 @@ def test_files_of_entries_are_merged(run):
         ({"a.xml": ""}, "a.xml: is not well-formed"),
         ({"a.json": '[{"title": "甲", "paragraphs": "文"}]'}, "a list of strings"),
         ({"a.json": '{\n"名称": "甲",\n"长"'}, "a.json, line 3: is not JSON"),
-        ({"a.jsonl": json.dumps({"名称": "甲" * 1001, "长": 1})}, "a.jsonl, line 1: the entry's title is longer"),
+        ({"a.jsonl": json.dumps({"名称": "甲" * 1001, "长": 1})}, "a.jsonl, line 1: the title is longer"),
         ({"a.html": b" " * 10_000_001}, "larger than the limit"),
         ({"a.pdf": "x"}, "no known kind"),
         ({"a.csv": "名称,长\n"}, "holds no entries"),

@@ -6,7 +6,7 @@ import pytest
 from wuku.errors import WukuError
 from wuku.formats.columns import Columns
 from wuku.formats.inputs import Inputs
-from wuku.records import MAX_TEXT_CHARACTERS
+from wuku.formats.limits import MAX_TEXT
 
 ROWS = [
     ["装备一览"],
@@ -69,7 +69,7 @@ def test_a_fault_is_named(tmp_path, name, content, columns, message):
 
 @pytest.mark.parametrize("whole_files", [False, True])
 def test_a_text_past_the_limit_is_refused(tmp_path, whole_files):
-    (tmp_path / "a.txt").write_text("x" * (MAX_TEXT_CHARACTERS + 1))
+    (tmp_path / "a.txt").write_text("x" * (MAX_TEXT + 1))
     with pytest.raises(WukuError, match="a.txt.*limit of 1,000,000"):
         read("a.txt", whole_files=whole_files)
 

@@ -122,9 +122,11 @@ def test_a_private_file_stays_private(tmp_path):
     assert (tmp_path / "out.bin").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-@pytest.mark.parametrize("padding", [0, 199_999, 500_000])
-def test_chinese_after_a_long_ascii_start(tmp_path, encoding, padding):
-    lines = ["a" * padding + "歼-20是战斗机", "运-20"]
-    (tmp_path / "t.txt").write_bytes("\n".join(lines).encode(encoding))
+@pytest.mark.parametrize("padding", [199_999, 500_000])
+def test_chinese_after_a_long_ascii_start_is_read_or_named(tmp_path, padding):
+    lines = ["a" * padding, "歼-20是战斗机"]
+    (tmp_path / "t.txt").write_text("\n".join(lines), "utf-8")
     assert [line for _, line in read_lines(tmp_path / "t.txt")] == lines
+    (tmp_path / "t.txt").write_text("\n".join(lines), "gbk")
+    with pytest.raises(InputError, match="line 2: is not valid utf-8"):
+        list(read_lines(tmp_path / "t.txt"))

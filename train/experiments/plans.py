@@ -9,6 +9,7 @@ from typing import NamedTuple
 from train.datasets import Dataset
 from train.experiments.sampling import distinct, size, stratified_folds, subset
 from train.settings import FitSettings
+from wuku.cli import argument_text
 from wuku.errors import WukuError
 from wuku.records import Document
 
@@ -101,7 +102,7 @@ def _cross(corpora: dict[Path, Dataset], settings: FitSettings, design: Design) 
     if not shared:
         raise WukuError("the corpora share no label; give like labels one name with --rename OLD=NEW")
     stems = [path.resolve().stem for path in corpora]
-    names = stems if len(set(stems)) == len(stems) else list(map(str, corpora))
+    names = [argument_text(str(name), "replace") for name in (stems if len(set(stems)) == len(stems) else corpora)]
     parts = {name: _with_test(corpus, settings.seed) for name, corpus in zip(names, corpora.values(), strict=True)}
 
     def equal_subsets(split: str, most: int | None) -> dict[str, list[Document]]:

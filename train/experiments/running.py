@@ -20,7 +20,7 @@ from train.journal import Journal
 from train.scoring import OVERALL, score_finder
 from wuku.errors import InputError
 from wuku.formats.files import write_file
-from wuku.parallel import usable_cores
+from wuku.parallel import end_with_parent, usable_cores
 
 Row = dict[str, Any]
 
@@ -31,8 +31,13 @@ def run_all(runs: list[Run], folder: Path, jobs: int) -> list[Row]:
     if jobs == 1:
         return [row for run in runs for row in _rows(folder, run)]
     threads = max(1, usable_cores() // jobs)
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), torch.set_num_threads, (threads,)) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (threads,)) as pool:
         return [row for rows in pool.map(partial(_rows, folder), runs) for row in rows]
+
+
+def _start_worker(threads: int) -> None:
+    torch.set_num_threads(threads)
+    end_with_parent()
 
 
 def _rows(folder: Path, run: Run) -> list[Row]:

@@ -1,6 +1,5 @@
 """wuku audit"""
 
-import io
 import sys
 from collections import Counter
 from pathlib import Path
@@ -52,8 +51,6 @@ def audit(
         write_findings(output, findings)
     else:
         is_terminal = sys.stdout.isatty()
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding=None if is_terminal else "utf-8", errors="backslashreplace")
         sys.stdout.writelines(inert(str(finding)) if is_terminal else finding_line(finding) for finding in findings)
     counts = Counter(finding.kind for finding in findings)
     summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS)

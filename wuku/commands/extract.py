@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from wuku.cli import PATH, device_option, overwrite_option, refuse_replacing
+from wuku.cli import PATH, argument_text, device_option, overwrite_option
+from wuku.commands.writing import FORMATS_BY_SUFFIX, guard_output
 
 FORMATS = ("view", "documents", "facts", "triples", "csv", "xlsx", "parquet", "neo4j", "ntriples", "turtle")
-_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet", ".nt": "ntriples", ".ttl": "turtle"}
 
 
 @click.command()
@@ -40,7 +40,7 @@ def extract(model: Path, sources: tuple[str, ...], output: Path | None, form: st
     """
     from wuku.extraction.job import Job
     from wuku.formats.columns import Columns
-    from wuku.formats.inputs import Inputs, argument_text
+    from wuku.formats.inputs import Inputs
 
     form = _format(form, options["triples"], output)
     ray = options["ray"] or options["ray_address"] is not None
@@ -51,7 +51,7 @@ def extract(model: Path, sources: tuple[str, ...], output: Path | None, form: st
     title, *columns = names
     inputs = Inputs(sources, Columns(*columns), options["whole_files"])
     if output:
-        _guard(output, form, options["overwrite"], [*inputs.files, *model.glob("*")])
+        guard_output(output, form, options["overwrite"], [*inputs.files, *model.glob("*")])
     if others := inputs.passed_over:
         click.echo(f"Passing over {len(others):,} files of other kinds, such as {others[0].name!r}.", err=True)
     job = Job(
@@ -70,16 +70,5 @@ def _format(form: str | None, triples: bool, output: Path | None) -> str:
     if form or triples:
         return form or "triples"
     if output:
-        return _BY_SUFFIX.get(output.suffix.lower(), "documents")
+        return FORMATS_BY_SUFFIX.get(output.suffix.lower(), "documents")
     return "view" if sys.stdout.isatty() else "documents"
-
-
-def _guard(output: Path, form: str, overwrite: bool, read_files: list[Path]) -> None:
-    from wuku.formats.files import refuse_overwriting_input
-    from wuku.formats.inputs import SHEET_SUFFIXES
-    from wuku.outputs.neo4j import NODES, RELATIONSHIPS
-
-    for path in (output / NODES, output / RELATIONSHIPS) if form == "neo4j" else (output,):
-        refuse_overwriting_input(path, *read_files)
-        if form in ("csv", "xlsx") or path.suffix.lower() in SHEET_SUFFIXES:
-            refuse_replacing(path, overwrite)

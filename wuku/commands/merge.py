@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from wuku.cli import PATH, overwrite_option
+from wuku.commands.writing import FORMATS_BY_SUFFIX, guard_output
 from wuku.errors import InputError
 
 FORMATS = ("records", "csv", "xlsx", "parquet", "neo4j", "ntriples", "turtle")
@@ -27,14 +28,13 @@ def merge(
     FACTS are files that `wuku extract` wrote: documents with spans, or a row for each fact as JSON lines, CSV or Excel.
     An -o that ends in .csv, .xlsx, .parquet, .nt or .ttl gets that format, and any other a JSON record a line.
     """
-    from wuku.commands.extract import _BY_SUFFIX, _guard
     from wuku.knowledge.claims import ClaimReader
     from wuku.knowledge.merging import merge_claims
     from wuku.knowledge.reading import read_facts
     from wuku.knowledge.writing import write_merged
 
-    form = form or _BY_SUFFIX.get(output.suffix.lower(), "records")
-    _guard(output, form, overwrite, list(facts))
+    form = form or FORMATS_BY_SUFFIX.get(output.suffix.lower(), "records")
+    guard_output(output, form, overwrite, list(facts))
     reader = ClaimReader.of_table(table)
     claims = []
     for path in facts:

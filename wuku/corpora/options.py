@@ -2,12 +2,11 @@
 
 import click
 
+from wuku.cli import argument_text
 from wuku.corpora.formats import FORMATS
 
 
 def _renames(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    from wuku.formats.inputs import argument_text
-
     renames: dict[str, str] = {}
     for pair in map(argument_text, pairs):
         old, equals, new = map(str.strip, pair.partition("="))

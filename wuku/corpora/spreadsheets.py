@@ -15,7 +15,7 @@ from wuku.corpora.offsets import Mark, code_points, locate, utf16_units, with_cr
 from wuku.corpora.reading import Place, Reading
 from wuku.corpora.tags import Sentence, Token, add_sentences, parse_tag, tagged
 from wuku.errors import InputError
-from wuku.formats.sheets import _unescape, write_rows
+from wuku.formats.sheets import unescape, write_rows
 from wuku.records import Document
 
 _ITEM = re.compile(r"[^ \t\x02]+")  # PaddleNLP parts items with \x02
@@ -29,7 +29,7 @@ def read_spreadsheet(path: Path, reading: Reading) -> None:
     if header := find_header(path):
         _read_below(path, header, reading)
     elif separator := headless_separator(path):
-        rows = ((line, list(map(_unescape, cells))) for line, cells in read_cells(path, separator))
+        rows = ((line, list(map(unescape, cells))) for line, cells in read_cells(path, separator))
         read_columns(path, rows, reading)
     else:
         raise InputError(path, 1, "has no header with the columns token and tag, or text and label")
@@ -54,7 +54,7 @@ def _record(place: Place, cells: list[str], header: Header) -> Record:
     if any(map(str.strip, cells[header.width :])):
         raise place.error(f"has {len(cells)} cells under {header.width} columns; quote cells with separators")
     named = {column: cells[index] if index < len(cells) else "" for column, index in header.columns.items()}
-    return place, named | {column: _unescape(named.get(column, "")) for column in ("id", "title")}
+    return place, named | {column: unescape(named.get(column, "")) for column in ("id", "title")}
 
 
 def _token_sentences(blocks: list[list[Record]]) -> Iterator[Sentence]:
@@ -70,7 +70,7 @@ def _token_sentences(blocks: list[list[Record]]) -> Iterator[Sentence]:
             token = cells["token" if "token" in cells else "text"]
             if "\n" in token:
                 raise place.error(f"the token {token[:20]!r} has a line break; a quote is left open")
-            sentence.tokens.append(Token(place.line or 0, _unescape(token) or token[:1], cells["tag"]))
+            sentence.tokens.append(Token(place.line or 0, unescape(token) or token[:1], cells["tag"]))
         if sentence.tokens:
             yield sentence
 

@@ -8,9 +8,10 @@ from wuku.errors import WukuError
 from wuku.extraction.batches import in_batches
 from wuku.extraction.folder import ModelFolder
 from wuku.formats.jsonl import to_document
+from wuku.formats.limits import check_size
 from wuku.matching.subjects import SubjectFinder
 from wuku.outputs.facts import Fact, facts_of, triples_of
-from wuku.records import Document, Entry, check_size
+from wuku.records import Document, Entry
 from wuku.text.folding import fold
 from wuku.values.reader import ValueReader
 
@@ -22,7 +23,7 @@ class Extractor:
         folder = ModelFolder(path)
         self.table = folder.table
         self.labels: list[str] = folder.manifest["labels"]
-        self.finds_facts: bool = folder.manifest.get("finds_facts", True)  # or else only entities
+        self.finds_facts: bool = folder.manifest["finds_facts"]  # or else only entities
         self._finder = folder.span_finder(device, threads)
         self.uses_torch = type(self._finder.backend).__name__ == "TorchBackend"  # to import the class loads torch
         self._values = ValueReader(self.table)

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from wuku.errors import InputError, WukuError
 from wuku.extraction.spans import Backend, SpanFinder
+from wuku.formats.files import utf8_path
 from wuku.formats.manifest import MODEL, read_manifest
 from wuku.network import features
 from wuku.network.decoding import Decoder
@@ -29,11 +30,27 @@ class ModelFolder:
         if not (path / MODEL).is_file():
             raise WukuError(f"{path} is not a model folder: it has no {MODEL}. `train fit` makes one")
         self.path = path
-        fields = ("labels", "special_tokens", "window", "join_sentences", "network")
-        self.table, self.manifest = read_manifest(path / MODEL, *fields)
-        if self.manifest["format"] == 1:  # it had only models of facts, with a BiLSTM
-            self.manifest |= {"finds_facts": True}
-            self.manifest["network"] |= {"context": "bilstm"}
+        self.table, self.manifest = read_manifest(path / MODEL)
+        if self.manifest["format"] == 1 and isinstance(self.manifest.get("network"), dict):
+            self.manifest["finds_facts"] = True  # it had only models of facts, with a BiLSTM
+            self.manifest["network"]["context"] = "bilstm"
+        if not self._is_sound():
+            raise InputError(
+                path / MODEL, None, "is damaged: its labels, window, tokens or network do not fit"
+            )
+
+    def _is_sound(self) -> bool:
+        match self.manifest:
+            case {
+                "labels": list(labels),
+                "network": {"tags": int(tags), "context": str()},
+                "special_tokens": {"unknown": int(), "open": int(), "close": int()},
+                "window": int(window),
+                "join_sentences": bool(),
+                "finds_facts": bool(),
+            }:
+                return window > 0 and tags == 2 * len(labels) + 1 and set(map(str, labels)) <= self.table.by_name.keys()
+        return False
 
     @property
     def _is_plain_crf(self) -> bool:
@@ -42,7 +59,8 @@ class ModelFolder:
     @contextmanager
     def _part(self, name: str) -> Iterator[Path]:
         try:
-            yield self.path / name
+            with utf8_path(self.path) as folder:
+                yield folder / name
         except Exception as error:  # these libraries share no narrower class
             raise InputError(self.path / name, None, f"is missing or damaged ({str(error)[:200]})") from error
 

@@ -12,10 +12,12 @@ import click
 from wuku.errors import WukuError
 from wuku.extraction.batches import Batch, in_batches
 from wuku.extraction.extractor import Extractor
-from wuku.extraction.workers import read_in_processes
 from wuku.formats.inputs import STANDARD_INPUT, Inputs
 from wuku.outputs.writing import write_output
+from wuku.parallel import map_forked
 from wuku.records import Document
+
+_MOST_WORKERS = 8  # each also spreads its network over all cores, which keeps them busy to the last batch
 
 
 @dataclass
@@ -66,7 +68,8 @@ class Job:
         read = partial(self._extractor.extract, min_confidence=self.min_confidence)
         if self.line_by_line or self._extractor.uses_torch:  # PyTorch does not survive a fork
             return map(read, batches)
-        return read_in_processes(read, batches)
+        # Threads spread only the network. The Python around it is half of a small model's work.
+        return map_forked(read, batches, _MOST_WORKERS)
 
 
 def _flushing(batches: Iterable[Batch]) -> Generator[Document, None, None]:

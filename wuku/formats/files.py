@@ -1,10 +1,12 @@
 """Reading text files as users save them, and writing files that are whole or absent."""
 
 import errno
+import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BufferedReader, TextIOWrapper
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -13,22 +15,9 @@ from wuku.formats.swapping import settle, swap, sync
 
 MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
-ASCII = bytes(range(128))
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
 _SAMPLE_BYTES = 200_000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-def _sample(raw: BufferedReader) -> bytes:
-    """The first bytes that can tell encodings apart, as ASCII cannot."""
-    head = raw.peek()
-    if b"\0" in head or not raw.seekable():
-        return head
-    while (block := raw.read(_SAMPLE_BYTES)) and block.isascii():
-        pass
-    sample = block.lstrip(ASCII) + raw.read(_SAMPLE_BYTES)
-    raw.seek(0)
-    return sample
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -40,7 +29,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     except OSError as error:
         raise InputError(path, None, f"cannot be read ({error.strerror})") from error
     with raw:
-        sample = _sample(raw)  # type: ignore[arg-type]
+        sample = raw.peek()  # type: ignore[attr-defined]
         encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
         if encoding is None:
             raise InputError(path, None, "is not a text file")
@@ -62,6 +51,17 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def read_text(path: Path) -> str:
     return "\n".join(line for _, line in read_lines(path))
+
+
+@contextmanager
+def utf8_path(path: Path) -> Iterator[Path]:
+    """A name for `path` that compiled libraries can open: they take it for UTF-8, whatever the locale."""
+    if os.fsencode(path.resolve()) == str(path.resolve()).encode(errors="replace"):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        (link := Path(scratch, "link")).symlink_to(path.resolve())
+        yield link
 
 
 @contextmanager

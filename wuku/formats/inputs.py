@@ -10,11 +10,13 @@ from typing import Any
 
 import orjson
 
-from wuku.errors import InputError, WukuError
+from wuku.cli import argument_text
+from wuku.errors import InputError
 from wuku.formats.columns import Columns, read_column
 from wuku.formats.files import read_lines
 from wuku.formats.jsonl import read_objects, to_document
-from wuku.records import MAX_TEXT_CHARACTERS, Document, check_size
+from wuku.formats.limits import MAX_TEXT, check_size
+from wuku.records import Document
 
 STANDARD_INPUT = Path("/dev/stdin")
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -35,14 +37,6 @@ def input_path(source: str) -> Path | None:
     if _FILE_NAME.fullmatch(source):
         raise InputError(source, None, "does not exist")
     return None
-
-
-def argument_text(argument: str, errors: str = "strict") -> str:
-    """Read as UTF-8 what the locale could not."""
-    try:
-        return argument.encode("utf-8", "surrogateescape").decode("utf-8", errors)
-    except UnicodeError as error:
-        raise WukuError(f"the argument {argument!a:.60} is neither UTF-8 nor in the locale's encoding") from error
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -113,7 +107,7 @@ def _whole_file(path: Path, name: str) -> Records:
     for _, line in read_lines(path):
         lines.append(line)
         size += len(line) + 1
-        if size > MAX_TEXT_CHARACTERS:  # enough to be refused
+        if size > MAX_TEXT:  # enough to be refused
             break
     if any(map(str.strip, lines)):
         yield 0, {"id": name, "text": "\n".join(lines)}

@@ -8,6 +8,7 @@ import orjson
 
 from wuku.errors import InputError
 from wuku.formats.files import read_lines, write_file
+from wuku.formats.limits import check_size
 from wuku.records import Document, Entry, Span
 
 
@@ -43,7 +44,8 @@ def write_records(path: Path, records: Iterable[Entry | Document]) -> int:
 def read_entries(path: Path) -> Iterator[Entry]:
     for number, record in read_objects(path):
         try:
-            yield _entry(record, number)
+            check_size(entry := to_entry(record, number))
+            yield entry
         except ValueError as error:
             raise InputError(path, number, str(error)) from error
 
@@ -81,7 +83,7 @@ def _paragraphs(record: dict[str, Any]) -> list[str]:
     return paragraphs
 
 
-def _entry(record: dict[str, Any], number: int) -> Entry:
+def to_entry(record: dict[str, Any], number: int) -> Entry:
     document = to_document(record, number)
     if not document.title or not document.title.strip():
         raise ValueError(f'an entry needs a "title"; the fields here are {list(record)}')

@@ -1,17 +1,17 @@
-"""How large an entry may be. The crawler writes none that labelling would refuse."""
+"""How large a record may be. The crawler writes no entry that labelling or extraction would refuse."""
 
-from wuku.records import Entry
+from wuku.records import Document, Entry
 
-MAX_TITLE, MAX_INFOBOX, MAX_TEXT = 1000, 100_000, 1_000_000  # characters
+MAX_TEXT, MAX_INFOBOX = 1_000_000, 100_000  # characters
+MAX_TITLE = 1000  # a title, like an id, is repeated in each of its facts
 
 
-def excess(entry: Entry) -> str | None:
-    """Which limit the entry is over, if any."""
-    for part, size, limit in (
-        ("title", len(entry.title), MAX_TITLE),
-        ("infobox", sum(len(key) + len(value) for key, value in entry.infobox), MAX_INFOBOX),
-        ("text", sum(map(len, entry.paragraphs)) + len(entry.paragraphs) - 1, MAX_TEXT),
-    ):
+def check_size(record: Entry | Document) -> None:
+    sizes = [("title", len(record.title or ""), MAX_TITLE), ("text", len(record.text), MAX_TEXT)]
+    if isinstance(record, Entry):
+        sizes.append(("infobox", sum(len(key) + len(value) for key, value in record.infobox), MAX_INFOBOX))
+    else:
+        sizes.append(("id", len(str(record.id)), MAX_TITLE))
+    for part, size, limit in sizes:
         if size > limit:
-            return f"the entry's {part} is longer than the limit of {limit:,} characters"
-    return None
+            raise ValueError(f"the {part} is longer than the limit of {limit:,} characters")

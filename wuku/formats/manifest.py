@@ -10,18 +10,18 @@ from wuku.table import Table
 
 DATASET = "dataset.json"
 MODEL = "model.json"
-_FORMATS = {DATASET: 1, MODEL: 2}
+FORMATS = {DATASET: 1, MODEL: 2}
 
 
 def write_manifest(path: Path, table: Table, **fields: Any) -> None:
-    manifest = {"format": _FORMATS[path.name], **fields, "table": table.to_json()}
+    manifest = {"format": FORMATS[path.name], **fields, "table": table.to_json()}
     path.write_bytes(orjson.dumps(manifest, default=list, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS))
 
 
 def read_manifest(path: Path, *required: str) -> tuple[Table, dict[str, Any]]:
     try:
         manifest = orjson.loads(path.read_bytes())
-        if manifest["format"] > _FORMATS[path.name]:
+        if manifest["format"] > FORMATS[path.name]:
             raise InputError(path, None, f"has format {manifest['format']}, from a newer wuku; upgrade wuku")
         return Table.from_json(manifest["table"]), {field: manifest[field] for field in required} | manifest
     except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError) as error:

@@ -78,7 +78,7 @@ def _readings(path: Path) -> Iterator[tuple[Cells, Cells]]:
         yield _csv_cells(path, head, separator), _csv_cells(path, chain(head, lines), separator)
 
 
-def _unescape(cell: str) -> str:
+def unescape(cell: str) -> str:
     cell = cell.strip()
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_MARKS) else cell
 
@@ -112,7 +112,7 @@ def _row(path: Path, line: int, header: list[str], cells: list[str]) -> Row:
     if path.suffix.lower() != ".xlsx" and any(map(str.strip, cells[len(header) :])):
         raise InputError(path, line, f"has {len(cells)} cells under {len(header)} columns; quote cells with separators")
     padded = cells + [""] * len(header)
-    return {name: _unescape(cell) for name, cell in zip(header, padded, strict=False) if name}
+    return {name: unescape(cell) for name, cell in zip(header, padded, strict=False) if name}
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from wuku.knowledge.claims import Claim, ClaimReader
 from wuku.matching.assertions import AssertionReader
-from wuku.matching.clauses import HELD, LEAD_REACH, bracket_around
+from wuku.matching.clauses import LEAD_REACH, bracket_around
+from wuku.matching.subjects import hold_spans
 from wuku.records import Document, Span
 from wuku.table import Table
 from wuku.text.folding import fold
@@ -29,10 +30,7 @@ class Passage:
 
     @cached_property
     def held(self) -> str:
-        characters = list(self.folded)
-        for span in self._document.spans:
-            characters[span.start : span.end] = HELD * (span.end - span.start)
-        return "".join(characters)
+        return hold_spans(self.folded, self._document.spans)
 
     def clause_start(self, position: int) -> int:
         lead = self.held[max(0, position - LEAD_REACH) : position]

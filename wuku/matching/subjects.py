@@ -44,7 +44,7 @@ class _Reading:
 
     def __init__(self, finder: SubjectFinder, title: str | None, folded: str, spans: list[Span]) -> None:
         self._types, self._clauses, self._assertions = finder.types, finder.clauses, finder.assertions
-        self._title, self._text, self._body = title, _hold(folded, spans), _body_start(folded)
+        self._title, self._text, self._body = title, hold_spans(folded, spans), _body_start(folded)
         self._spans = [s for s in spans if s.start < self._body or (s.confidence or 1) >= _LEAST_CONFIDENCE_IN_BODY]
         self._cast = Cast(finder.signer, title)
         names = [span for span in spans if self._types[span.label] == "name"]
@@ -125,7 +125,7 @@ def _body_start(text: str) -> int:
     return first_break if first_break > 0 else _LONGEST_SUMMARY
 
 
-def _hold(text: str, spans: list[Span]) -> str:
+def hold_spans(text: str, spans: list[Span]) -> str:
     pieces, position = [], 0
     for span in spans:
         pieces += [text[position : span.start], HELD * (span.end - span.start)]

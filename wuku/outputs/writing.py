@@ -1,6 +1,5 @@
 """Writing extracted documents in any format."""
 
-import io
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -36,14 +35,11 @@ def write_output(documents: Iterable[Document], extractor: "Extractor", form: st
 
 
 def _print(documents: Iterable[Document], extractor: "Extractor", form: str) -> None:
-    is_terminal = sys.stdout.isatty()
-    if isinstance(sys.stdout, io.TextIOWrapper):  # programs get UTF-8; a terminal gets what its locale says it shows
-        sys.stdout.reconfigure(encoding=None if is_terminal else "utf-8", errors="backslashreplace")
     if form == "view":
         show(documents, extractor)
     else:
         lines = _lines(documents, extractor, form)
-        sys.stdout.writelines(map(inert, lines) if is_terminal else lines)
+        sys.stdout.writelines(map(inert, lines) if sys.stdout.isatty() else lines)
     sys.stdout.flush()
 
 

@@ -17,15 +17,15 @@ _SEASON = (
 )
 _SEASON += r"|中(?=[,开由起]))"
 _TIME = r"(?:[上下中]午|凌晨|傍晚|晚上?|清晨)?(?:[0-9]{1,2}[时点](?:[0-9]{1,2}分)?(?:[0-9]{1,2}秒)?)?"
-_MONTH_DAY = rf"(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL}) ?[日号]{_TIME}|份|[上中下]旬|初(?![步次])|末|底)?"
+MONTH_DAY = rf"(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL}) ?[日号]{_TIME}|份|[上中下]旬|初(?![步次])|末|底)?"
 _CENTURY = rf"(?P<century>上个?|本|{_SMALL}) ?世纪"
 _DECADE = r"(?P<decade>(?:1[0-9]|20)?[0-9]0|[一二三四五六七八九]{1,2}十|[一二三四五六七八九]〇) ?年代"
 _POINTS = [
     rf"(?:{_CENTURY}的?)?{_DECADE}(?P<stage>{_STAGE})?",
-    rf"(?P<year>{_YEAR}) ?年(?![式型])(?: ?{_MONTH_DAY}|{_SEASON})?",
+    rf"(?P<year>{_YEAR}) ?年(?![式型])(?: ?{MONTH_DAY}|{_SEASON})?",
     rf"{_CENTURY}(?P<stage>{_STAGE})?",
     r"(?P<year>1[89][0-9]{2}|20[0-9]{2})[./-](?P<month>1[0-2]|0?[1-9])(?:[./-](?P<day>[0-9]{1,2}))?(?![0-9])",
-    rf"[同次当翌]年{_MONTH_DAY}",
+    rf"[同次当翌]年{MONTH_DAY}",
 ]
 _BARE_YEAR = re.compile(rf"(?<![0-9.])(?P<year>{_YEAR})(?![0-9])")
 _TO = r" ?(?:起?[至到]|-{1,2}|~|一直(?:持续)?到) ?"
@@ -71,9 +71,9 @@ class Dates:
         self._expression = re.compile(
             rf"(?=[{first}])(?<![0-9A-Za-z.])"
             rf"(?:(?:{_anonymous(_CENTURY)})?(?P<bare>{_YEAR}|[0-9]0){_TO}(?P<end>{point})"
-            rf"|(?P<first>{point})(?:{_TO}(?P<last>{point}|{_anonymous(_MONTH_DAY)}))?)"
+            rf"|(?P<first>{point})(?:{_TO}(?P<last>{point}|{_anonymous(MONTH_DAY)}))?)"
         )
-        self._month_day = re.compile(_MONTH_DAY)
+        self._month_day = re.compile(MONTH_DAY)
 
     def find(self, text: str) -> Iterator[tuple[int, int, Period | None]]:
         """Give each date expression with its period; None where that is not stated, as in 同年8月."""
