@@ -74,7 +74,7 @@ def _on_vectors(
     vocabulary, tokens = make_vocabulary(sentences, characters)
     vectors = characters or train_vectors(sentences, settings.vector_size, settings.seed)
     matrix = embedding_matrix(tokens, vectors, settings.seed)
-    encoder = VectorEncoder(EncoderConfig(*matrix.shape, VECTORS))
+    encoder = VectorEncoder(EncoderConfig(len(tokens), matrix.shape[1], VECTORS))
     encoder.embedding.weight.data = torch.from_numpy(matrix)
     if not words:
         return Tagger(encoder, *shape, context), vocabulary

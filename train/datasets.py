@@ -1,7 +1,7 @@
 """Reading labelled data: a folder of splits or one file, in any corpus format."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -53,7 +53,7 @@ class Dataset:
 
 def read_dataset(
     path: Path,
-    corrected: Path | None = None,
+    corrected: Sequence[Path] = (),
     table: Table | None = None,
     format: str | None = None,
     renames: Mapping[str, str] | None = None,
@@ -71,11 +71,12 @@ def read_dataset(
         files["augment"] = path / "augment.tsv"
     codes = own_table.names_by_code
     splits = {name: read_corpus(file, format, renames, codes, repairs) for name, file in files.items()}
-    if corrected:
-        files["corrected"], splits["corrected"] = corrected, read_corpus(corrected, None, renames, codes, repairs)
-    for name in splits.keys() & {"train", "corrected"}:
-        if not any(span.text.strip() for document in splits[name] for span in document.spans):
-            raise InputError(files[name], None, "has no labelled span to learn from")
+    corrections = {file: read_corpus(file, None, renames, codes, repairs) for file in corrected}
+    for file, documents in ({files["train"]: splits["train"] + splits.get("augment", [])} | corrections).items():
+        if not any(span.text.strip() for document in documents for span in document.spans):
+            raise InputError(file, None, "has no labelled span to learn from")
+    # Of two corrections of one text, the later holds.
+    splits["corrected"] = list({item.text: item for documents in corrections.values() for item in documents}.values())
     if table:  # a fitted model keeps its labels, whatever the data's table lacks
         kept = [row for row in table.attributes if row.name not in own_table.by_name]
         own_table = replace(own_table, attributes=own_table.attributes + kept)

@@ -39,12 +39,12 @@ class Fit:
     def __init__(self, dataset: Dataset, settings: FitSettings, team: Team = ALONE) -> None:
         self.dataset, self.settings, self.team = dataset, settings, team
         self.device = choose_device(settings.device)
-        self.tagger, vocabulary, *layout = assemble(dataset, settings)
+        self.tagger, vocabulary, labels, window, join = assemble(dataset, settings)
         if self.tagger.is_pretrained and self.device.type == "cpu":
             self.tagger.encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
         self._bf16 = settings.bf16 and self.tagger.is_pretrained  # small matrices gain nothing from it
         backend = TorchBackend(self.tagger, self.device, self._bf16)
-        self.finder = SpanFinder(vocabulary, *layout, backend=backend, decoder=self.tagger.decoder())  # type: ignore[misc]
+        self.finder = SpanFinder(vocabulary, labels, window, join, backend, self.tagger.decoder())
 
     def run(self, journal: Journal, checkpoints: Path | None = None) -> None:
         """Learn the training split, and then any corrections."""

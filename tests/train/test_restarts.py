@@ -44,7 +44,7 @@ def test_a_killed_fit_goes_on_to_the_same_weights(run, entity_corpus, tmp_path):
 
 @pytest.mark.parametrize("stop", [9, 16])
 def test_no_step_is_repeated_or_lost_in_either_stage(entity_corpus, tiny_encoder, tmp_path, monkeypatch, stop):
-    dataset = read_dataset(entity_corpus, entity_corpus / "dev.bio")
+    dataset = read_dataset(entity_corpus, [entity_corpus / "dev.bio"])
     settings = FitSettings(
         str(tiny_encoder), lstm_size=8, epochs=2, batch_tokens=256, checkpoint_minutes=0, evaluations=4
     )

@@ -98,3 +98,8 @@ def test_lists_remarks_and_countries(values, table):
 def test_designations_are_not_values(values):
     assert not list(values.quantities.find("米-8T和T-34M"))
     assert not list(values.dates.find("1910年式榴弹炮"))
+
+
+@pytest.mark.parametrize(("text", "value"), [("55公里", 55), ("2.2M", None), ("300米", None), ("300米/秒", 1080)])
+def test_a_short_length_is_no_speed(table, values, text, value):
+    assert values.normalise(table.by_name["速度"], text)[0] == value

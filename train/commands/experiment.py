@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from train.architectures import ARCHITECTURES
-from train.commands.shared import format_option, load_dataset
+from train.commands.shared import load_dataset
 from train.settings import FitSettings
 from wuku.cli import PATH, overwrite_option
-from wuku.corpora import rename_option
+from wuku.corpora.options import from_option, rename_option
 from wuku.settings import resolve_settings, setting_options
 
 _COUNT = click.IntRange(1)
@@ -32,7 +32,7 @@ def _model_names(_: click.Context, __: click.Parameter, names: str | None) -> li
 @click.option("--characters", type=_COUNT, help="Train on a stratified subset of about this size.")
 @click.option("--test-characters", type=_COUNT, help="Likewise for the test split, and for the dev split.")
 @click.option("--jobs", type=_COUNT, default=1, help="Runs at a time, which share the cores.")
-@format_option
+@from_option
 @rename_option
 @overwrite_option
 @setting_options(FitSettings)
@@ -46,7 +46,7 @@ def experiment(
     characters: int | None,
     test_characters: int | None,
     jobs: int,
-    format: str | None,
+    source_format: str | None,
     renames: dict[str, str],
     overwrite: bool,
     config: Path | None,
@@ -63,7 +63,7 @@ def experiment(
     from train.experiments.plans import Design, plan
 
     settings = resolve_settings(FitSettings, "fit", config, flags)
-    datasets = {path: load_dataset(path, settings, format, renames) for path in corpora}
+    datasets = {path: load_dataset(path, settings, source_format, renames) for path in corpora}
     models = models or (list(ARCHITECTURES) if kind == "models" else [settings.model])
     design = Design(models, seeds or (1 if kind == "kfold" else 3), folds, characters, test_characters)
     runs = plan(kind, datasets, settings, design)

@@ -5,26 +5,26 @@ from typing import Any
 
 import click
 
-from train.commands.shared import check_model_output, format_option, load_dataset
+from train.commands.shared import check_model_output, load_dataset
 from train.settings import FitSettings
 from wuku.cli import PATH, overwrite_option
-from wuku.corpora import rename_option
+from wuku.corpora.options import from_option, rename_option
 from wuku.settings import resolve_settings, setting_options
 
 
 @click.command()
 @click.argument("dataset", type=PATH, default="dataset")
 @click.option("-o", "--output", type=PATH, default="model", help="The model folder to write.")
-@click.option("--corrected", type=PATH, help="Corrected documents, to learn after DATASET.")
-@format_option
+@click.option("--corrected", type=PATH, multiple=True, help="Corrected documents, to learn after DATASET; repeatable.")
+@from_option
 @rename_option
 @overwrite_option
 @setting_options(FitSettings)
 def fit(
     dataset: Path,
     output: Path,
-    corrected: Path | None,
-    format: str | None,
+    corrected: tuple[Path, ...],
+    source_format: str | None,
     renames: dict[str, str],
     overwrite: bool,
     config: Path | None,
@@ -38,7 +38,7 @@ def fit(
 
     settings = resolve_settings(FitSettings, "fit", config, flags)
     check_model_output(output, overwrite)
-    data = load_dataset(dataset, settings, format, renames, corrected)
+    data = load_dataset(dataset, settings, source_format, renames, corrected)
 
     from train.job import fit_and_save  # torch takes seconds to import, so the checks come first
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,17 +10,14 @@ import click
 
 from train.settings import FitSettings
 from wuku.cli import refuse_replacing
-from wuku.corpora import FORMATS
 from wuku.errors import WukuError
 
 if TYPE_CHECKING:
     from train.datasets import Dataset
 
-format_option = click.option("--from", "format", type=click.Choice(FORMATS), help="The format, if the file hides it.")
-
 
 def load_dataset(
-    path: Path, settings: FitSettings, format: str | None, renames: dict[str, str], corrected: Path | None = None
+    path: Path, settings: FitSettings, format: str | None, renames: dict[str, str], corrected: Sequence[Path] = ()
 ) -> "Dataset":
     from train.datasets import read_dataset
     from wuku.extraction.folder import ModelFolder

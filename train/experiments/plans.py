@@ -1,5 +1,6 @@
 """The runs that each kind of experiment is made of."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, product
@@ -101,6 +102,7 @@ def _cross(corpora: dict[Path, Dataset], settings: FitSettings, design: Design) 
     shared = set.intersection(*(set(corpus.labels) for corpus in corpora.values()))
     if not shared:
         raise WukuError("the corpora share no label; give like labels one name with --rename OLD=NEW")
+    print(f"Crossing on {', '.join(sorted(shared))}, which all the corpora have.", file=sys.stderr)
     stems = [path.resolve().stem for path in corpora]
     names = [argument_text(str(name), "replace") for name in (stems if len(set(stems)) == len(stems) else corpora)]
     parts = {name: _with_test(corpus, settings.seed) for name, corpus in zip(names, corpora.values(), strict=True)}

@@ -35,9 +35,7 @@ class ModelFolder:
             self.manifest["finds_facts"] = True  # it had only models of facts, with a BiLSTM
             self.manifest["network"]["context"] = "bilstm"
         if not self._is_sound():
-            raise InputError(
-                path / MODEL, None, "is damaged: its labels, window, tokens or network do not fit"
-            )
+            raise InputError(path / MODEL, None, "is damaged: its labels, window, tokens or network do not fit")
 
     def _is_sound(self) -> bool:
         match self.manifest:

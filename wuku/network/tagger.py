@@ -116,7 +116,7 @@ def load_tagger(description: dict[str, Any], weights: Path) -> Tagger:
         import transformers  # takes seconds
 
         encoder = without_pooler(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config)))
-    tagger = Tagger(**description | {"encoder": encoder})
+    tagger = Tagger(encoder, **{name: part for name, part in description.items() if name != "encoder"})
     load_model(tagger, weights)
     return tagger.eval()
 

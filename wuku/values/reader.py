@@ -6,7 +6,7 @@ from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases
 from wuku.values.dates import Dates
 from wuku.values.lists import split_items
-from wuku.values.quantities import Quantities
+from wuku.values.quantities import Quantities, Quantity
 
 
 class ValueReader:
@@ -24,14 +24,19 @@ class ValueReader:
     def measures(self, attribute: Attribute, dimension: str) -> bool:
         return dimension in self._dimensions[attribute]
 
+    def _can_state(self, attribute: Attribute, quantity: Quantity) -> bool:
+        """Less than one of a stand-in unit is something else: a speed of 2.2M or 300米 is not in kilometres an hour."""
+        if not self.measures(attribute, quantity.dimension):
+            return False
+        place = self._dimensions[attribute].index(quantity.dimension)
+        return not place or quantity.high >= self._table.units[attribute.units[place].lower()].factor
+
     def parse(self, attribute: Attribute, value: str) -> list[Any]:
         """The items of a folded infobox value: periods, quantities, usual names of countries, or strings."""
         if attribute.type == "date":
             return self.dates.parse(value)
         if attribute.type == "quantity":
-            return [
-                quantity for quantity in self.quantities.parse(value) if self.measures(attribute, quantity.dimension)
-            ]
+            return [quantity for quantity in self.quantities.parse(value) if self._can_state(attribute, quantity)]
         items = [item for item in split_items(value) if item not in self._no_value]
         if attribute.type == "country":
             # One character is a country only as a whole item (苏/俄), not inside a word.
