@@ -22,8 +22,6 @@ from wuku.text.folding import fold
 from wuku.text.segmentation import cut
 from wuku.text.sentences import split_sentences
 
-_BERT_DROPOUT, _VECTOR_DROPOUT = 0.1, 0.4
-
 
 class Assembly(NamedTuple):
     tagger: Tagger
@@ -35,24 +33,23 @@ class Assembly(NamedTuple):
 
 def assemble(dataset: Dataset, settings: FitSettings) -> Assembly:
     torch.manual_seed(settings.seed)
-    embedding, context, boundary = ARCHITECTURES[settings.model]
-    boundary = boundary if settings.boundary is None else settings.boundary
-    shape = (2 * len(dataset.labels) + 1, settings.lstm_size, boundary)
-    window = settings.window
     if settings.start_from:
-        assembly = _from_model(ModelFolder(Path(settings.start_from)), dataset.labels)
-    else:
-        if embedding == "bert":
-            from train.encoders import load_encoder  # transformers takes seconds to import
+        return _from_model(ModelFolder(Path(settings.start_from)), dataset.labels)
+    embedding, context, boundary = ARCHITECTURES[settings.model]
+    shape = (
+        2 * len(dataset.labels) + 1,
+        settings.lstm_size,
+        boundary if settings.boundary is None else settings.boundary,
+    )
+    if embedding == "vectors":
+        tagger, vocabulary = _on_vectors(dataset, settings, shape, context)
+        return Assembly(tagger, vocabulary, dataset.labels, settings.window, settings.join_sentences)
 
-            encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
-            tagger, window = Tagger(encoder, *shape, context), min(window, encoder.config.max_position_embeddings - 4)
-        else:
-            tagger, vocabulary = _on_vectors(dataset, settings, shape, context)
-        assembly = Assembly(tagger, vocabulary, dataset.labels, window, settings.join_sentences)
-    usual = _VECTOR_DROPOUT if isinstance(assembly.tagger.encoder, VectorEncoder) else _BERT_DROPOUT
-    assembly.tagger.set_dropout(usual if settings.dropout is None else settings.dropout)
-    return assembly
+    from train.encoders import load_encoder  # transformers takes seconds to import
+
+    encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
+    window = min(settings.window, encoder.config.max_position_embeddings - 4)
+    return Assembly(Tagger(encoder, *shape, context), vocabulary, dataset.labels, window, settings.join_sentences)
 
 
 def _from_model(folder: ModelFolder, labels: list[str]) -> Assembly:

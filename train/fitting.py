@@ -17,6 +17,7 @@ from train.examples import Example, make_examples
 from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
 from train.losses import Objective
+from train.recipes import recipe_for
 from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
 from train.team import ALONE, Team
@@ -27,9 +28,6 @@ from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
 from wuku.records import Document
 
-_BERT_RATE, _SCRATCH_RATE = 6e-5, 2e-3
-_BERT_LENGTH = (700, 20)  # steps to reach, and passes at most
-_SCRATCH_LENGTH = (4000, 40)
 _TUNING_SHARE = 1 / 3  # of the rates, on weights that are fitted already
 
 
@@ -40,6 +38,8 @@ class Fit:
         self.dataset, self.settings, self.team = dataset, settings, team
         self.device = choose_device(settings.device)
         self.tagger, vocabulary, labels, window, join = assemble(dataset, settings)
+        self._recipe = recipe_for(self.tagger, settings)
+        self.tagger.set_dropout(self._recipe.dropout)
         if self.tagger.is_pretrained and self.device.type == "cpu":
             self.tagger.encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
         self._bf16 = settings.bf16 and self.tagger.is_pretrained  # small matrices gain nothing from it
@@ -74,13 +74,9 @@ class Fit:
         layout = (finder.labels, finder.window, finder.join_sentences, settings.partial)
         examples = list(make_examples(documents, finder.vocabulary, *layout))
         per_epoch = len(batches_by_length([len(example.ids) for example in examples], settings.batch_tokens))
-        epochs = epochs or (settings.tuning_epochs if tunes else self._usual_epochs(per_epoch))
-        usual_rate = _BERT_RATE if self.tagger.is_pretrained else _SCRATCH_RATE
+        epochs = epochs or (settings.tuning_epochs if tunes else self._recipe.epochs(per_epoch))
         share = _TUNING_SHARE if tunes else 1
-        rates = (
-            share * (usual_rate if settings.encoder_rate is None else settings.encoder_rate),
-            share * settings.head_rate,
-        )
+        rates = (share * self._recipe.encoder_rate, share * self._recipe.head_rate)
         schedule = Schedule(math.ceil(epochs * per_epoch), *rates, settings.evaluations, settings.patience, name)
 
         def evaluate() -> float:
@@ -96,11 +92,6 @@ class Fit:
             checkpoint,
             self.team,
         )
-
-    def _usual_epochs(self, per_epoch: int) -> float:
-        """For BERT, one pass is enough on a few thousand entries; further ones mostly learn the labels' faults."""
-        steps, most = _BERT_LENGTH if self.tagger.is_pretrained else _SCRATCH_LENGTH
-        return min(max(1, steps / per_epoch), most)
 
     def _losses(self, examples: list[Example], done: int) -> Iterator[Tensor]:
         settings, (rank, size) = self.settings, self.team

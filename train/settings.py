@@ -37,7 +37,7 @@ class FitSettings:
     tuning_epochs: float = setting(4.0, "Passes over --corrected, or over the data with --start-from.", least=0.01)
     batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
     encoder_rate: float | None = setting(None, "The encoder's peak rate; 0 freezes it. Unset, 6e-5 for BERT.", least=0)
-    head_rate: float = setting(2e-3, "Peak learning rate of the layers above it.", least=0)
+    head_rate: float | None = setting(None, "Peak rate of the layers above it. Unset, 2e-3 for BERT.", least=0)
     dropout: float | None = setting(None, "Dropout on the encoder's output. Unset, 0.1 for BERT.", least=0, most=0.9)
     evaluations: int = setting(8, "How many times to score the dev split.", least=1)
     patience: int = setting(4, "Stop after this many evaluations without a better F1.", least=1)

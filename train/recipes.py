@@ -1,0 +1,29 @@
+"""The settings that are left unset, as each kind of encoder needs them."""
+
+from typing import NamedTuple
+
+from train.settings import FitSettings
+from wuku.network.embeddings import SMALL, VECTORS
+from wuku.network.tagger import Tagger
+
+
+class Recipe(NamedTuple):
+    encoder_rate: float
+    head_rate: float
+    dropout: float
+    least_steps: int
+    most_epochs: int
+
+    def epochs(self, steps_per_epoch: int) -> float:
+        """One pass, or more on a small dataset. On a large one, further passes mostly learn the labels' faults."""
+        return min(max(1, self.least_steps / steps_per_epoch), self.most_epochs)
+
+
+_PRETRAINED = Recipe(6e-5, 2e-3, 0.1, 700, 20)
+_OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(encoder_rate=2e-3)}
+
+
+def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:
+    given = {name: getattr(settings, name) for name in ("encoder_rate", "head_rate", "dropout")}
+    usual = _OWN.get(tagger.encoder.config.model_type, _PRETRAINED)
+    return usual._replace(**{name: value for name, value in given.items() if value is not None})
