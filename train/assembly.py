@@ -36,11 +36,8 @@ def assemble(dataset: Dataset, settings: FitSettings) -> Assembly:
     if settings.start_from:
         return _from_model(ModelFolder(Path(settings.start_from)), dataset.labels)
     embedding, context, boundary = ARCHITECTURES[settings.model]
-    shape = (
-        2 * len(dataset.labels) + 1,
-        settings.lstm_size,
-        boundary if settings.boundary is None else settings.boundary,
-    )
+    boundary = boundary if settings.boundary is None else settings.boundary
+    shape = (2 * len(dataset.labels) + 1, settings.lstm_size, boundary)
     if embedding == "vectors":
         tagger, vocabulary = _on_vectors(dataset, settings, shape, context)
         return Assembly(tagger, vocabulary, dataset.labels, settings.window, settings.join_sentences)

@@ -124,6 +124,7 @@ def optimise(
             if evaluate and progress.step in checks:
                 score = team.leaders(evaluate() if team.leads else 0.0)
                 journal.add(DEV_F1, progress.step, score)
+                release_memory()
                 progress.judge(score, network)
                 network.train()
                 if progress.stale >= schedule.patience:

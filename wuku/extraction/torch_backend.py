@@ -21,8 +21,9 @@ class TorchBackend:
         batches = batches_by_length([len(window) for window in windows], self._budget)
         with torch.no_grad(), precision(self._device, self._bf16):
             # Every batch is queued before any result is fetched, so a GPU is not kept waiting.
-            results = [self._tagger(*pad([windows[index] for index in batch], self._device)) for batch in batches]
+            padded = (pad([windows[index] for index in batch], self._device) for batch in batches)
+            results = [self._tagger(ids, mask).emissions for ids, mask in padded]
         emissions: dict[int, np.ndarray] = {}
         for batch, result in zip(batches, results, strict=True):
-            emissions.update(zip(batch, result.emissions.cpu().numpy(), strict=True))
+            emissions.update(zip(batch, result.cpu().numpy(), strict=True))
         return [emissions[index][: len(window) - 2] for index, window in enumerate(windows)]
