@@ -10,7 +10,7 @@ from torchcrf import CRF
 
 from wuku.network.batching import batches_by_length
 from wuku.network.decoding import Decoder, legal_transitions
-from wuku.network.layers import BiLSTM
+from wuku.network.layers import Recurrent
 from wuku.network.windows import windows
 
 
@@ -76,6 +76,6 @@ def test_batches_keep_to_the_budget(lengths, budget):
 
 def test_padding_does_not_reach_the_bilstm():
     torch.manual_seed(0)
-    layer, states = BiLSTM(4, 3), torch.randn(2, 6, 4)
+    layer, states = Recurrent(4, 3), torch.randn(2, 6, 4)
     mask = torch.arange(6) < torch.tensor([[6], [3]])
     torch.testing.assert_close(layer(states, mask)[1, :3], layer(states[1:, :3], None)[0])
