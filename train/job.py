@@ -9,13 +9,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from train.architectures import ARCHITECTURES
 from train.datasets import Dataset
 from train.fitting import fit
 from train.journal import Journal
 from train.saving import save_model
 from train.scoring import Scores, score_finder
-from train.settings import BERT_SETTINGS, PATH_SETTINGS, SHAPE_SETTINGS, VECTOR_SETTINGS, FitSettings
+from train.settings import PATH_SETTINGS, FitSettings
 from train.team import join_team
 from wuku.cli import argument_text
 from wuku.errors import WukuError
@@ -72,9 +71,7 @@ def _finds_facts(dataset: Dataset, settings: FitSettings) -> bool:
 
 def _recorded(settings: FitSettings) -> dict[str, Any]:
     """The settings that played a part, without the user's folders."""
-    embedding = ARCHITECTURES[settings.model].embedding
-    unused = SHAPE_SETTINGS if settings.start_from else VECTOR_SETTINGS if embedding == "bert" else BERT_SETTINGS
-    recorded = {name: value for name, value in asdict(settings).items() if name not in unused}
+    recorded = {name: value for name, value in asdict(settings).items() if name not in settings.unused}
     for name in PATH_SETTINGS:
         if recorded.get(name) and (path := Path(recorded[name])).exists():
             recorded[name] = argument_text(path.resolve().name, "replace")

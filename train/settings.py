@@ -7,9 +7,9 @@ from wuku.cli import DEVICES
 from wuku.settings import setting
 
 PATH_SETTINGS = ("encoder", "start_from", "vectors", "text", "lexicon")
-BERT_SETTINGS = ("encoder", "layers")
-VECTOR_SETTINGS = ("vectors", "vector_size", "text", "lexicon")
-SHAPE_SETTINGS = ("model", "boundary", "lstm_size", "window", "join_sentences", *BERT_SETTINGS, *VECTOR_SETTINGS)
+_BERT = ("encoder", "layers")
+_VECTORS = ("vectors", "vector_size", "text", "lexicon")
+_SHAPE = ("model", "boundary", "lstm_size", "window", "join_sentences", *_BERT, *_VECTORS)
 
 
 @dataclass
@@ -45,6 +45,16 @@ class FitSettings:
     device: str = setting("auto", "Where to train.", choices=DEVICES)
     bf16: bool = setting(True, "Compute in bf16 where the hardware has it.")
     checkpoint_minutes: float = setting(5.0, "Time between checkpoints, from which the same command goes on.", least=0)
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        """The settings of a network's shape that this model does not have."""
+        embedding, context, _ = ARCHITECTURES[self.model]
+        if self.start_from:
+            return _SHAPE
+        if embedding == "vectors":
+            return _BERT if context == "lattice" else (*_BERT, "lexicon")
+        return _VECTORS if embedding == "bert" else _BERT + _VECTORS
 
 
 @dataclass

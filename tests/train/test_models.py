@@ -192,3 +192,9 @@ def test_the_public_corpora_are_read_as_they_are(shared_data):
     resume, weibo = (read_dataset(shared_data / "ner" / name) for name in ("resume", "nd-ner"))
     assert resume.sizes()["test"] == (477, 15100, 1630) and len(resume.labels) == 8
     assert weibo.sizes()["train"][:2] == (6021, 251660) and len(weibo.labels) == 19 and "O" in weibo.labels
+
+
+def test_a_corpus_folder_can_hold_its_own_model(run, made_up, tmp_path):
+    write_corpus(tmp_path / "my_train.bio", made_up(5))
+    for name in ("a", "b"):
+        assert "Saved" in run("train", "fit", tmp_path, "-o", tmp_path / name, "--model", "crf")

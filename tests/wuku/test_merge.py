@@ -252,3 +252,14 @@ def test_a_table_folder_has_its_own_distinctions(run, read_json, extracted, tmp_
     (tmp_path / "table/knowledge.csv").unlink()
     run(*arguments)
     assert read_json(tmp_path / "m.jsonl")[0]["attributes"]["重量"][0]["sense"] == "空"
+
+
+def test_parquet_merges_as_json_lines_do(run, model, sample, tmp_path, read_json):
+    merged = []
+    for name in ("f.parquet", "f.jsonl"):
+        run("wuku", "extract", model, sample, "-o", tmp_path / name)
+        run("wuku", "merge", tmp_path / name, "-o", tmp_path / "m.jsonl")
+        merged.append(str(read_json(tmp_path / "m.jsonl")).replace(name, ""))
+    assert merged[0] == merged[1] and "国家" in merged[0]
+    (tmp_path / "f.parquet").write_bytes((tmp_path / "f.parquet").read_bytes()[:-20])
+    assert "f.parquet: is not a whole" in run("wuku", "merge", tmp_path / "f.parquet", "-o", tmp_path / "m", fails=True)

@@ -37,6 +37,10 @@ def fit(
     from train.scoring import format_scores
 
     settings = resolve_settings(FitSettings, "fit", config, flags)
+    for name in settings.unused:
+        if flags[name] != getattr(FitSettings, name):
+            model = settings.start_from or settings.model
+            click.echo(f"--{name.replace('_', '-')} has no effect on {model}.", err=True)
     check_model_output(output, overwrite)
     data = load_dataset(dataset, settings, source_format, renames, corrected)
 

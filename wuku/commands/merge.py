@@ -25,7 +25,7 @@ def merge(
 ) -> None:
     """Fold FACTS into one record for each thing, with equal values joined and conflicts kept.
 
-    FACTS are files that `wuku extract` wrote: documents with spans, or a row for each fact as JSON lines, CSV or Excel.
+    FACTS are files that `wuku extract` wrote: documents with spans, or a row for each fact in any of its formats.
     An -o that ends in .csv, .xlsx, .parquet, .nt or .ttl gets that format, and any other a JSON record a line.
     """
     from wuku.knowledge.claims import ClaimReader

@@ -10,7 +10,7 @@ SPLITS = {
     "dev": ("dev", "devel", "development", "val", "valid", "validation", "eval", "testa"),
     "test": ("test", "testing", "testb"),
 }
-_NOT_CORPORA = (".sentences.jsonl", ".py", ".sh", ".log", ".md", ".bak", ".zip", ".gz", ".pkl", "~")
+_NOT_CORPORA = (".sentences.jsonl", ".training", ".py", ".sh", ".log", ".md", ".bak", ".zip", ".gz", ".pkl", "~")
 
 
 def find_splits(folder: Path) -> dict[str, Path]:

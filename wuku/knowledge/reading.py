@@ -60,11 +60,22 @@ def _fact(row: dict[str, Any], line: int, table: Table) -> Fact:
     return Fact(subject or None, attribute, text, None, None, _number(row.get("confidence"), "confidence"), *place)
 
 
+def _parquet_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    from pyarrow import ArrowException
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with path.open("rb") as file:
+            yield from enumerate((row for batch in ParquetFile(file).iter_batches() for row in batch.to_pylist()), 1)
+    except ArrowException as error:
+        raise InputError(path, None, "is not a whole Parquet file") from error
+
+
 def read_facts(path: Path, table: Table) -> Iterator[Fact]:
     """The facts in a file of documents with spans, or of fact rows. Those without a subject are left out."""
     is_sheet = path.suffix.lower() in _SHEETS
-    records = read_rows(path, _FACT_FIELDS) if is_sheet else read_objects(path)
-    for line, record in records:
+    read_records = _parquet_rows if path.suffix.lower() == ".parquet" else read_objects
+    for line, record in read_rows(path, _FACT_FIELDS) if is_sheet else read_records(path):
         try:
             is_document = "spans" in record and not is_sheet
             facts = facts_of(_document(record, line, table), table) if is_document else [_fact(record, line, table)]
