@@ -1,14 +1,14 @@
 """Reading labelled data: a folder of splits or one file, in any corpus format."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wuku.corpora import find_splits, read_corpus
 from wuku.errors import InputError
 from wuku.formats.manifest import DATASET, read_manifest
-from wuku.records import Document, Span
+from wuku.records import Document, Doubt, Span
 from wuku.table import Attribute, Table, load_table
 
 
@@ -49,6 +49,18 @@ class Dataset:
             for name, split in vars(self).items()
             if name != "table" and split
         }
+
+
+def labels_in(documents: Iterable[Document]) -> set[str]:
+    return {span.label for document in documents for span in document.spans}
+
+
+def leaving_open(labels: set[str], documents: list[Document]) -> list[Document]:
+    """The documents, saying nothing for or against these labels anywhere."""
+    if not labels:
+        return documents
+    open_labels = tuple(sorted(labels))
+    return [replace(item, doubts=[*item.doubts, Doubt(0, len(item.text), open_labels)]) for item in documents]
 
 
 def read_dataset(

@@ -12,7 +12,7 @@ from train.architectures import ARCHITECTURES
 from train.assembly import assemble
 from train.checkpoints import Checkpoint, fingerprint
 from train.crfsuite import fit_crfsuite
-from train.datasets import Dataset
+from train.datasets import Dataset, labels_in, leaving_open
 from train.examples import Example, make_examples
 from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
@@ -71,6 +71,8 @@ class Fit:
         checkpoint: Checkpoint | None,
     ) -> None:
         settings, finder = self.settings, self.finder
+        if tunes:  # a label that these documents never use may be outside their scheme, and must not be unlearned
+            documents = leaving_open(set(finder.labels) - labels_in(documents), documents)
         layout = (finder.labels, finder.window, finder.join_sentences, settings.partial)
         examples = list(make_examples(documents, finder.vocabulary, *layout))
         per_epoch = len(batches_by_length([len(example.ids) for example in examples], settings.batch_tokens))

@@ -198,3 +198,17 @@ def test_a_corpus_folder_can_hold_its_own_model(run, made_up, tmp_path):
     write_corpus(tmp_path / "my_train.bio", made_up(5))
     for name in ("a", "b"):
         assert "Saved" in run("train", "fit", tmp_path, "-o", tmp_path / name, "--model", "crf")
+
+
+def test_tuning_keeps_a_label_that_the_corrections_never_use(run, entity_corpus, made_up, tmp_path):
+    corrected = made_up(40, 9)
+    for document in corrected:
+        document.spans = [span for span in document.spans if span.label == "武器"]
+    write_corpus(tmp_path / "weapons.jsonl", corrected)
+    run("train", "fit", entity_corpus, "-o", tmp_path / "m", "--model", "bilstm-crf", *QUICK)
+    for flag, labels in {"--partial": ["武器", "地点"], "--no-partial": ["武器"]}.items():
+        tuning = ["--start-from", tmp_path / "m", "--batch-tokens", 200, "--tuning-epochs", 10, flag]
+        run("train", "fit", tmp_path / "weapons.jsonl", "-o", tmp_path / flag, *tuning)
+        assert [
+            span.label for span in wuku.load(tmp_path / flag).extract("第5条：歼-20在南海首飞。")[0].spans
+        ] == labels

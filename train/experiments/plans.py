@@ -56,7 +56,7 @@ def plan(kind: str, corpora: dict[Path, Dataset], settings: FitSettings, design:
         )
         for seed, model, case in product(range(settings.seed, settings.seed + design.seeds), models, cases)
     ]
-    untuned = [case._replace(row={"model": "as it is", **case.row}, trains=False) for case in cases]
+    untuned = [run._replace(row=run.row | {"model": "as it is"}, trains=False) for run in runs[: len(cases)]]
     return untuned + runs if settings.start_from else runs
 
 

@@ -5,6 +5,7 @@ import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import torch
 from filelock import FileLock
 
 from train.checkpoints import fingerprint
+from train.datasets import labels_in, leaving_open
 from train.experiments.plans import TEST, Run
 from train.experiments.sampling import size
 from train.fitting import Fit, fit
@@ -65,5 +67,7 @@ def _measure(run: Run, checkpoints: Path) -> dict[str, Any]:
         fit(run.dataset, run.settings, journal, checkpoints)[1] if run.trains else Fit(run.dataset, run.settings).finder
     )
     cost = {"characters": size(run.dataset.train) * run.trains, **journal.times()}
-    scores = {name: score_finder(finder, test) for name, test in run.tests.items()}
+    # A start model may know labels that the corpus says nothing of.
+    unused = set(finder.labels) - labels_in(chain(run.dataset.train, *run.tests.values()))
+    scores = {name: score_finder(finder, leaving_open(unused, test)) for name, test in run.tests.items()}
     return {**run.row, **run.repeat, "cost": cost, "scores": scores, "curves": journal.curves}
