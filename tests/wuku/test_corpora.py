@@ -2,6 +2,7 @@ import json
 import xml.etree.ElementTree as ElementTree
 from collections import Counter
 from contextlib import suppress
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -244,6 +245,44 @@ def test_no_input_crashes_a_reader(tmp_path_factory, content):
     for format in (None, "jsonl", "conll", "csv", "tsv", "doccano", "label-studio", "cluener"):
         with suppress(WukuError):
             found(read_corpus(path, format, codes={}))
+
+
+EXPORTED = '{"id": 1, "text": "美国的", "label": [[0, 2, "国家"]], "Comments": []}\n'
+
+
+def zipped(folder, files):
+    with ZipFile(folder / "export.zip", "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return folder / "export.zip"
+
+
+def test_doccanos_archive_is_read_as_it_is(tmp_path):
+    (document,) = read_corpus(zipped(tmp_path, {"admin.jsonl": EXPORTED, "idle.jsonl": "", "__MACOSX/._admin": "x"}))
+    assert document.spans == [Span(0, 2, "美国", "国家")]
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({"a.jsonl": EXPORTED, "b.jsonl": EXPORTED}, r"several files \(a.jsonl, b.jsonl\)"),
+        ({"a.jsonl": ""}, "holds no text"),
+        ({"a.jsonl": EXPORTED + "{"}, "export.zip/a.jsonl, line 2"),
+        ({"a.jsonl": EXPORTED * 100}, "more than the limit"),
+        ({"a.zip": "PK"}, "another archive"),
+    ],
+)
+def test_a_fault_in_an_archive_is_named(tmp_path, monkeypatch, files, problem):
+    monkeypatch.setattr("wuku.corpora.archives.MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match=problem):
+        read_corpus(zipped(tmp_path, files))
+
+
+def test_a_cut_off_archive_is_named(tmp_path):
+    path = zipped(tmp_path, {"a.jsonl": EXPORTED})
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match="cannot be unpacked"):
+        read_corpus(path)
 
 
 def test_splits_are_found_by_name(tmp_path):

@@ -44,6 +44,10 @@ def read_with_repairs(
         raise InputError(path, None, "is a pipe or device; a corpus must be a file")
     if path.is_dir() and (format not in (None, "brat") or not any(path.rglob("*.ann"))):
         raise InputError(path, None, "is a folder, and not one of brat's .ann files; name a file in it")
+    if path.is_file() and path.suffix.lower() == ".zip":
+        from wuku.corpora.archives import read_archive
+
+        return read_archive(path, lambda file: read_with_repairs(file, format, renames, codes))
     format = _known(format or detection.detect_format(path))
     if format == "tsv" and not detection.is_training_tsv(path):
         format = "csv" if cells.find_header(path) else "conll"
