@@ -7,7 +7,7 @@ from typing import Any
 
 from wuku.records import Doubt, Entry, Span
 from wuku.table import Attribute, Table
-from wuku.text.folding import fold
+from wuku.text.folding import fold, fold_value
 from wuku.values.reader import ValueReader
 
 # Each value in the text is compared with each in the infobox, so only so many characters of that are read.
@@ -28,7 +28,7 @@ class Fact:
     @property
     def value(self) -> str:
         if self._value is None:
-            self._value = fold(self.raw_value).strip()
+            self._value = fold_value(self.raw_value).strip()
         return self._value
 
     @property

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import wuku
 from train.encoders import load_encoder
 from wuku.formats.jsonl import read_entries
+from wuku.network.decoding import Chunk, Decoder
 from wuku.text.folding import fold
 
 SENTENCE = "F-16战斗机是美国研制的战斗机，1974年2月2日首飞。"
@@ -45,6 +46,15 @@ def test_offsets_are_true_for_any_text(extractor, pieces):
         assert span.text == text[span.start : span.end] == span.text.strip()
         assert 0 <= span.confidence <= 1
         reached = span.end
+
+
+def test_emoji_and_zero_width_marks_change_no_name_or_value(model, monkeypatch):
+    marked, text = wuku.load(model), "🔥运-20长4\u200b7米。"
+    name, length = (marked.labels.index(label) for label in ("实体", "长度"))
+    chunks = [Chunk(0, 4, name, 1.0), Chunk(5, 8, length, 1.0)]  # of tokens
+    monkeypatch.setattr(Decoder, "decode", lambda *_: [chunks])
+    (document,) = marked.extract(text)
+    assert [(span.subject, span.value) for span in document.spans] == [("运-20", "运-20"), ("运-20", 47)]
 
 
 def test_a_long_text_without_stops_is_read_to_its_end(extractor):

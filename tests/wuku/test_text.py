@@ -1,7 +1,9 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wuku.text.folding import fold, key_of
+from wuku.text.ornaments import trimmed
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cuts_word
 from wuku.text.sentences import split_sentences
@@ -42,3 +44,13 @@ def test_the_longest_phrase_wins(words, text, data):
 def test_a_match_inside_a_word_is_seen():
     assert cuts_word("发展中国家的海军", 2, 4)
     assert not cuts_word("这是中国研制的", 2, 4)
+
+
+@pytest.mark.parametrize(
+    ("stretch", "kept"),
+    [("🔥🔥歼-20✈️", "歼-20"), ("① 运\u200b20\u200b", "运\u200b20"), ("二○○○", "二○○○"), ("40℃", "40℃"), (" ★★", "★★")],
+)
+def test_ornaments_are_no_part_of_a_span(stretch, kept):
+    text = f"甲{stretch}乙"
+    assert text[slice(*trimmed(text, 1, len(text) - 1))] == kept
+    assert trimmed("甲 \u200b乙", 1, 3) is None

@@ -12,7 +12,7 @@ from wuku.formats.limits import check_size
 from wuku.matching.subjects import SubjectFinder
 from wuku.outputs.facts import Fact, facts_of, triples_of
 from wuku.records import Document, Entry
-from wuku.text.folding import fold
+from wuku.text.folding import fold, fold_value
 from wuku.values.reader import ValueReader
 
 Text = str | Mapping[str, Any] | Document | Entry
@@ -55,7 +55,7 @@ class Extractor:
             document.spans = [span for span in spans if (span.confidence or 0) >= min_confidence]
             for span in document.spans:
                 attribute = self.table.by_name[span.label]
-                span.value, span.unit = self._values.normalise(attribute, folded[span.start : span.end])
+                span.value, span.unit = self._values.normalise(attribute, fold_value(span.text))
             document.triples = triples_of(document, self.table)
         return documents
 

@@ -10,6 +10,7 @@ from wuku.network.tokens import Vocabulary
 from wuku.network.windows import passages, windows
 from wuku.records import Span
 from wuku.text.folding import fold
+from wuku.text.ornaments import trimmed
 
 # Framed token ids of each window → its (length, tags) emissions
 Backend = Callable[[Sequence[np.ndarray]], list[np.ndarray]]
@@ -40,12 +41,9 @@ class SpanFinder:
             for (index, first, _), chunks in zip(batch, self.decoder.decode(emissions), strict=True):
                 text, (_, starts, ends) = texts[index], tokens[index]
                 for chunk in chunks:
-                    start, end = starts[first + chunk.start], ends[first + chunk.end - 1]
-                    if not (words := text[start:end].strip()):
-                        continue
-                    start = text.index(words, start)  # a gap is a token, but no part of a span's edge
-                    end, confidence = start + len(words), round(chunk.confidence, 4)
-                    spans[index].append(Span(start, end, text[start:end], self.labels[chunk.label], None, confidence))
+                    if edges := trimmed(text, starts[first + chunk.start], ends[first + chunk.end - 1]):
+                        label, confidence = self.labels[chunk.label], round(chunk.confidence, 4)
+                        spans[index].append(Span(*edges, text[slice(*edges)], label, None, confidence))
         return spans
 
     def emissions(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:

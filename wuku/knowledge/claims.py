@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wuku.knowledge.distinctions import Distinctions, load_distinctions
 from wuku.outputs.facts import Fact
 from wuku.table import Attribute, Table, load_table
-from wuku.text.folding import fold, key_of
+from wuku.text.folding import fold, fold_value, key_of
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.values.dates import Period
 from wuku.values.lists import without_remarks
@@ -65,7 +65,7 @@ class ClaimReader:
 
     def read(self, fact: Fact, source: str = "") -> Claim:
         attribute = self.table.by_name[fact.attribute]
-        folded = fold(fact.text)
+        folded = fold_value(fact.text)
         if attribute.type in MEASURED:
             value = next(iter(self.items(attribute, folded)), None)
         else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wuku.knowledge.claims import Claim, ClaimReader, Sense, Value, overlap
 from wuku.records import Entry
 from wuku.table import Attribute
-from wuku.text.folding import fold, key_of
+from wuku.text.folding import fold, fold_value, key_of
 from wuku.values.lists import remarks_in
 from wuku.values.quantities import Quantity
 
@@ -27,7 +27,7 @@ class Infobox:
     def __init__(self, entry: Entry, reader: ClaimReader) -> None:
         self.entry = entry
         self._reader = reader
-        self._values = [fold(value).strip() for _, value in entry.infobox]
+        self._values = [fold_value(value).strip() for _, value in entry.infobox]
         self.pairs: dict[Attribute, list[Pair]] = defaultdict(list)
         blanks = ("", *reader.table.words_for("no value"))
         for (key, text), value in zip(entry.infobox, self._values, strict=True):

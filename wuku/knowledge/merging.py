@@ -10,7 +10,7 @@ from typing import Any
 from wuku.knowledge.claims import Claim, ClaimReader, Sense, Value, overlap
 from wuku.knowledge.identities import MOST_COMPARED, identify
 from wuku.table import Attribute
-from wuku.text.folding import fold, key_of
+from wuku.text.folding import fold, fold_value, key_of
 from wuku.values.dates import Period
 from wuku.values.quantities import Quantity
 
@@ -115,7 +115,7 @@ def _values(attribute: Attribute, claims: list[Claim], reader: ClaimReader) -> l
         else:
             values.append(Merged(group))
     for merged in values:
-        merged.value, merged.unit = reader.values.normalise(attribute, fold(merged.claims[0].fact.text))
+        merged.value, merged.unit = reader.values.normalise(attribute, fold_value(merged.claims[0].fact.text))
     values.sort(key=lambda merged: (-len(merged.documents), -(merged.confidence or 0)))
     _find_rivals(attribute, [merged for merged in values if merged.claims[0].value][:MOST_COMPARED], reader)
     return values

@@ -4,10 +4,13 @@ import re
 
 from wuku.records import Span
 from wuku.table import Table
+from wuku.text.ornaments import ORNAMENTS
 from wuku.text.phrases import phrase_set
 
 HELD = "\0"  # so that the commas and words inside a span are not read
 _UNREAD = re.compile(r'\([^()]*\)|[\0“”" ]')
+# The bare digits are a circled number, folded.
+_HEADING = re.compile(rf"(?:[ #*{ORNAMENTS}]|\[[^\[\]\0]{{0,20}}\]|\d{{1,3}}[.、)](?!\d)|\d{{1,2}}(?=\0))*")
 _GLOSS_LINK = re.compile(r"[(,;/、]?[^()。\n]{0,2}:?")
 _BRACKET = re.compile(r"[()。\n]")
 _DERIVED = re.compile("的(?![第首0-9一二三四五六七八九十]|最后)")
@@ -20,6 +23,11 @@ _ADVERB = 4  # characters that may stand before a subject, such as 其中 or 第
 def words_of(text: str) -> str:
     """What is left without spans, brackets and quotation marks."""
     return _UNREAD.sub("", text)
+
+
+def _lead(text: str, clause_start: int, span: Span) -> str:
+    """The words of a clause before a span, without a bullet, a list number or a [tag]."""
+    return words_of(_HEADING.sub("", text[clause_start : span.start + 1], count=1))
 
 
 def bracket_around(text: str, position: int) -> int | None:
@@ -47,15 +55,16 @@ class ClauseReader:
     def opens_with_pronoun(self, text: str, start: int) -> bool:
         return bool(self._pronouns.starting_at(text[start : start + _QUALIFIER_REACH].lstrip(), 0))
 
-    def subject_name(self, text: str, start: int, end: int, spans: list[Span]) -> Span | None:
+    def subject_name(self, text: str, start: int, end: int, spans: list[Span], is_first: bool) -> Span | None:
+        """Before a text's first subject more may stand, such as a dateline."""
         name = next((span for span in spans if self._type(span) == "name"), None)
         if name is None or name.start - start > LEAD_REACH:
             return None
-        lead = words_of(text[start : name.start])
+        lead = _lead(text, start, name)
         predicate = words_of(text[name.end : min(end, name.end + LEAD_REACH)])
         if lead.endswith("的"):  # in 美国研制的F-16, only what comes before 美国 counts
-            lead = words_of(text[start : spans[0].start]).removesuffix("的").removesuffix("由")
-        if len(lead) > _ADVERB or "(" in lead or any(map(str.isdigit, lead)):
+            lead = _lead(text, start, spans[0]).removesuffix("的").removesuffix("由")
+        if "(" in lead or not is_first and (len(lead) > _ADVERB or any(map(str.isdigit, lead))):
             return None
         if self._objects.find(lead) or self._pronouns.find(lead):
             return None

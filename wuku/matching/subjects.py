@@ -2,7 +2,7 @@
 
 A gloss belongs to the name before it; a value that qualifies a name (美国的MK44鱼雷) to that name; any other value to
 the subject of its clause. A clause without a subject keeps the last one, until a pronoun or a new paragraph returns to
-the title.
+the title. A date that is a clause by itself goes with the next one.
 
 That holds in a summary, or an article's first paragraph. Further into an article most dates and countries are of
 something else, so a value there has a subject only if its own sentence gives one, and only the first of each
@@ -57,6 +57,7 @@ class _Reading:
 
     def read(self) -> None:
         spans, starts = self._spans, [span.start for span in self._spans]
+        fronted = None
         for clause in _CLAUSE.finditer(self._text):
             start, end = clause.span()
             first, last = bisect_left(starts, start), bisect_left(starts, end)
@@ -64,6 +65,10 @@ class _Reading:
                 if self._types[span.label] == "name":
                     span.subject = self._cast.identify(span.text)
             self._enter_clause(start, end, spans[first:last])
+            # The title keeps its date: what follows is then mostly its prototype, or the rocket that launched it.
+            if fronted and self._of_clause and not (self._title and fronted.subject == self._title):
+                fronted.subject = self._of_clause
+            fronted = self._fronted_date(start, end, spans[first:last])
             for index, span in enumerate(spans[first:last], first):
                 if self._types[span.label] in ("alias", "foreign"):
                     span.subject = self._gloss_subject(spans[max(0, index - _NEIGHBOURS) : index], span)
@@ -80,7 +85,7 @@ class _Reading:
         if opens_sentence:
             self._of_sentence = None
         self._of_clause = None
-        if name := self._clauses.subject_name(self._text, start, end, spans):
+        if name := self._clauses.subject_name(self._text, start, end, spans, is_first=not self._of_paragraph):
             self._of_sentence = self._of_clause = name.subject
             # A summary soon returns to its title, unless a paragraph opens with something else.
             lasts = opener in "\n" or not is_summary or name.subject == self._title
@@ -89,6 +94,13 @@ class _Reading:
         elif self._clauses.opens_with_pronoun(self._text, start):
             meant = self._title if self._title and is_summary else self._of_sentence or self._of_paragraph
             self._of_paragraph = self._of_sentence = self._of_clause = meant
+
+    def _fronted_date(self, start: int, end: int, spans: list[Span]) -> Span | None:
+        """The date of 2013年，运-20首飞, but not that of 首飞于2013年，…"""
+        if len(spans) != 1 or self._types[spans[0].label] != "date" or end >= self._body or self._text[end] != ",":
+            return None
+        is_alone = not words_of(self._text[spans[0].end : end])
+        return spans[0] if is_alone and not self._assertions.is_asserted(self._text, start, spans[0]) else None
 
     def _gloss_subject(self, earlier: list[Span], gloss: Span) -> str | None:
         if len(gloss.text) < 2:  # the r of MP41(r) is a part of the name

@@ -14,6 +14,7 @@ _LOOKALIKES = {
     **dict.fromkeys("〜∼", "~"),
     **dict(zip("【】〔〕○", "[]()〇", strict=True)),
 }
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _NOT_IN_KEYS = re.compile(r"""[\s\-·.,:“”"'‘’]+""")
 
 
@@ -44,6 +45,11 @@ _FOLDS = _Folds()
 def fold(text: str) -> str:
     """Make text half-width and Simplified, one character for one, so that offsets hold. Letter case stays."""
     return text.translate(_FOLDS)
+
+
+def fold_value(text: str) -> str:
+    """Fold where offsets need not hold, so that a zero-width mark does not cut a number in two."""
+    return fold(_INVISIBLE.sub("", text))
 
 
 def key_of(folded: str) -> str:
