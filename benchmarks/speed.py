@@ -29,7 +29,7 @@ from train.datasets import read_dataset
 from train.fitting import Fit
 from train.journal import Journal
 from train.settings import FitSettings
-fit = Fit(read_dataset(pathlib.Path(sys.argv[1])), FitSettings(sys.argv[2], epochs=1))
+fit = Fit(read_dataset(pathlib.Path(sys.argv[1])), FitSettings(sys.argv[2], epochs=1, bf16=sys.argv[3] == "True"))
 started = time.perf_counter()
 fit.run(Journal())
 print(time.perf_counter() - started)
@@ -90,7 +90,6 @@ def dataset(entries: list[Entry], scratch: Path) -> None:
 
 
 def against_flair(options: argparse.Namespace, entries: list[Entry], scratch: Path) -> None:
-
     from train.datasets import read_dataset
     from wuku.formats.tsv import places_path
 
@@ -99,7 +98,7 @@ def against_flair(options: argparse.Namespace, entries: list[Entry], scratch: Pa
     measure("annotate", "build-dataset", scratch / "few.jsonl", "-o", scratch / "few", "--held-out", 0)
     training_file = scratch / "few" / "train.tsv"
     training_characters = size(read_dataset(training_file).train)
-    loop = measure(sys.executable, "-c", TRAINING_LOOP, training_file, ENCODER)
+    loop = measure(sys.executable, "-c", TRAINING_LOOP, training_file, ENCODER, options.bf16)
     places_path(training_file).unlink()  # Flair takes single sentences
     rows = [(d.text, [(s.start, s.end, s.label) for s in d.spans]) for d in read_dataset(training_file).train]
     texts = first(shuffled[::-1], options.tagging_characters)
@@ -141,6 +140,7 @@ def main() -> None:
     parser.add_argument("--flair-python", default="python", help="the Python of an environment with Flair 0.15")
     parser.add_argument("--training-characters", type=int, default=20_000)
     parser.add_argument("--tagging-characters", type=int, default=50_000)
+    parser.add_argument("--no-bf16", dest="bf16", action="store_false", help="train as a CPU without bf16 would")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     entries = list(read_entries(options.entries))
