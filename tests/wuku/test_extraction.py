@@ -48,12 +48,11 @@ def test_offsets_are_true_for_any_text(extractor, pieces):
         reached = span.end
 
 
-def test_emoji_and_zero_width_marks_change_no_name_or_value(model, monkeypatch):
-    marked, text = wuku.load(model), "🔥运-20长4\u200b7米。"
-    name, length = (marked.labels.index(label) for label in ("实体", "长度"))
+def test_emoji_and_zero_width_marks_change_no_name_or_value(extractor, monkeypatch):
+    name, length = (extractor.labels.index(label) for label in ("实体", "长度"))
     chunks = [Chunk(0, 4, name, 1.0), Chunk(5, 8, length, 1.0)]  # of tokens
     monkeypatch.setattr(Decoder, "decode", lambda *_: [chunks])
-    (document,) = marked.extract(text)
+    (document,) = extractor.extract("🔥运-20长4\u200b7米。")
     assert [(span.subject, span.value) for span in document.spans] == [("运-20", "运-20"), ("运-20", 47)]
 
 
