@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from annotate.marking import Marking, read_facts
-from annotate.recital import Reciter
+from annotate.annotation import Annotation, read_pairs
+from annotate.templates import TemplateWriter
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
 
 _RARE_SHARE = 0.008
@@ -62,7 +62,7 @@ class Augmenter:
         rare = self._rare_labels()
         values: dict[str, list[str]] = {label: [] for label in rare}
         for entry in entries:
-            for fact in read_facts(entry, self._table, self._values, "quantity", "date"):
+            for fact in read_pairs(entry, self._table, self._values, "quantity", "date"):
                 pool = values.get(fact.attribute.name)
                 if pool is not None and len(pool) < _MOST_VALUES and self._is_whole(fact.value) and fact.items:
                     pool.append(fact.value)
@@ -75,7 +75,7 @@ class Augmenter:
 
     def recited(self, entries: Sequence[Entry]) -> Iterator[Document]:
         """Infobox quantities read out as text, until each attribute has enough spans."""
-        counts, reciter = self._counts.copy(), Reciter(self._table, self._generator)
+        counts, reciter = self._counts.copy(), TemplateWriter(self._table, self._generator)
 
         def is_wanted(pair: tuple[str, str]) -> bool:
             row = self._table.attribute_for(pair[0])
@@ -84,25 +84,25 @@ class Augmenter:
         for entry in entries:
             if not any(map(is_wanted, entry.infobox)):
                 continue
-            pairs = [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(fold(value))]
+            pairs = [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(normalise(value))]
             if any(map(is_wanted, pairs)):
                 self._generator.shuffle(pairs)
                 sentence = reciter.recite(entry.id, sorted(pairs, key=is_wanted)[-_PAIRS_IN_A_SENTENCE:])
                 counts.update(span.label for span in sentence.spans)
                 yield sentence
 
-    def parts(self, entries: Sequence[Entry], label: Callable[[Entry], Marking]) -> Iterator[Document]:
+    def parts(self, entries: Sequence[Entry], label: Callable[[Entry], Annotation]) -> Iterator[Document]:
         """Infobox values of parts after one of their cues (装两台AL-31F发动机), as far as the rules can label them."""
         counts = self._counts.copy()
         for entry in entries:
-            for fact in read_facts(entry, self._table, self._values, "part"):
+            for fact in read_pairs(entry, self._table, self._values, "part"):
                 row = fact.attribute
                 if counts[row.name] < 2 * self._enough and len(fact.value) <= _LONGEST_PART:
                     text = f"{self._generator.choice(row.before or [row.name])}{fact.raw_value.strip()}。"
-                    marking = label(replace(entry, paragraphs=[text]))
-                    if "\n" not in text and any(span.label == row.name for span in marking.spans):
+                    annotation = label(replace(entry, paragraphs=[text]))
+                    if "\n" not in text and any(span.label == row.name for span in annotation.spans):
                         counts[row.name] += 1
-                        yield Document(entry.id, None, text, marking.spans, marking.doubts)
+                        yield Document(entry.id, None, text, annotation.spans, annotation.doubts)
 
     def _is_quantity(self, value: str) -> bool:
         return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]

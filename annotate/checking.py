@@ -6,8 +6,8 @@ from itertools import combinations
 from pathlib import Path
 
 from wuku.corpora.reading import Place, Reading
-from wuku.formats.tsv import escape
-from wuku.text.folding import fold
+from wuku.corpora.tsv import escape
+from wuku.text.normalising import normalise
 from wuku.text.sentences import split_sentences
 
 
@@ -60,7 +60,7 @@ def _shared(sentences: Mapping[Path, list[str]], examples: int) -> Iterator[str]
 
 def _key(sentence: str) -> str:
     """Spacing, punctuation, width, case and script do not make a sentence new."""
-    return "".join(filter(str.isalnum, fold(sentence))).lower()
+    return "".join(filter(str.isalnum, normalise(sentence))).lower()
 
 
 def _listed(items: list[str], limit: int) -> Iterator[str]:

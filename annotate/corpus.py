@@ -4,11 +4,11 @@ from pathlib import Path
 
 from annotate.cues import CueTally, LearnedCue
 from annotate.labeller import Labeller
+from annotate.matching.gazetteer import Gazetteer
+from annotate.matching.gazetteer_builder import GazetteerBuilder
 from annotate.paper import PaperLabeller
-from annotate.survey import Surveyor
 from wuku.errors import InputError
-from wuku.formats.jsonl import read_entries
-from wuku.matching.lexicon import Lexicon
+from wuku.io.jsonl import read_entries
 from wuku.parallel import map_chunks
 from wuku.records import Entry
 from wuku.table import Table
@@ -28,17 +28,17 @@ class Corpus:
     def __init__(self, paths: list[Path], table: Table, rule: str) -> None:
         self.table = table
         self.entries = read_corpus(paths)
-        self.surveyor = Surveyor(table)
+        self.gazetteer_builder = GazetteerBuilder(table)
         self.cues: list[LearnedCue] = []
         self.labeller: Labeller | PaperLabeller = PaperLabeller(table) if rule == "paper" else self._learn()
 
     def _learn(self) -> Labeller:
         load_dictionary()
-        lexicon, tally = Lexicon(), CueTally()
-        for names in map_chunks(self.surveyor.lexicon, self.entries):
-            lexicon.merge(names)
+        gazetteer, tally = Gazetteer(), CueTally()
+        for names in map_chunks(self.gazetteer_builder.gazetteer, self.entries):
+            gazetteer.merge(names)
         alignable = [entry for entry in self.entries if entry.infobox and entry.paragraphs]
-        for cues in map_chunks(self.surveyor.cues, alignable[:: len(alignable) // _ENTRIES_FOR_CUES + 1]):
+        for cues in map_chunks(self.gazetteer_builder.cues, alignable[:: len(alignable) // _ENTRIES_FOR_CUES + 1]):
             tally.merge(cues)
         self.cues = tally.learn()
-        return Labeller(self.table, lexicon, self.cues)
+        return Labeller(self.table, gazetteer, self.cues)

@@ -9,21 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from annotate.annotation import Annotation
 from annotate.augmentation import MOST_ENOUGH, Augmenter
 from annotate.corpus import Corpus
 from annotate.duplicates import SPLITS, assign_splits, group_entries, text_bands
 from annotate.edits import digests
-from annotate.marking import Marking
 from annotate.report import Samples, write_report
 from annotate.statistics import Statistics
+from wuku.corpora.tsv import format_place, format_sentence, places_path
 from wuku.errors import WukuError
-from wuku.formats.files import write_folder
-from wuku.formats.manifest import DATASET, write_manifest
-from wuku.formats.tsv import format_place, format_sentence, places_path
-from wuku.matching.signatures import without_sense
+from wuku.io.files import write_folder
+from wuku.linking.names import without_sense
 from wuku.parallel import map_chunks
 from wuku.records import Document, Doubt, Entry, Span
-from wuku.text.folding import fold, key_of
+from wuku.table.manifest import DATASET, write_manifest
+from wuku.text.normalising import key_of, normalise
 from wuku.text.sentences import split_sentences
 
 _LEAST_REPEAT = 12  # characters; shorter sentences recur by chance
@@ -44,12 +44,12 @@ class _Sentence(NamedTuple):
         return Document(entry.id, None, self.text, spans, self.doubts)
 
 
-def sentences_of(marking: Marking) -> Iterator[tuple[int, Document]]:
+def sentences_of(annotation: Annotation) -> Iterator[tuple[int, Document]]:
     """Each sentence with its offset. A stop inside a span ends no sentence."""
-    spans, doubts = marking.spans, sorted(marking.doubts)
+    spans, doubts = annotation.spans, sorted(annotation.doubts)
     span_starts, doubt_starts = [span.start for span in spans], [doubt.start for doubt in doubts]
     start = None
-    for opening, end in split_sentences(marking.source):
+    for opening, end in split_sentences(annotation.source):
         start = opening if start is None else start
         inside = spans[bisect_left(span_starts, start) : bisect_left(span_starts, end)]
         if inside and inside[-1].end > end:
@@ -58,9 +58,9 @@ def sentences_of(marking: Marking) -> Iterator[tuple[int, Document]]:
         yield (
             start,
             Document(
-                marking.entry.id,
-                marking.entry.title,
-                marking.source[start:end],
+                annotation.entry.id,
+                annotation.entry.title,
+                annotation.source[start:end],
                 [Span(s.start - start, s.end - start, s.text, s.label, evidence=s.evidence) for s in inside],
                 [Doubt(doubt.start - start, min(doubt.end, end) - start, doubt.labels) for doubt in open_here],
             ),
@@ -80,7 +80,7 @@ class DatasetBuilder:
 
     def build(self, output: Path) -> Statistics:
         entries = self._usable_entries()
-        titles = [key_of(without_sense(fold(entry.title))) for entry in entries]
+        titles = [key_of(without_sense(normalise(entry.title))) for entry in entries]
         bands = [band for chunk in map_chunks(_bands, entries) for band in chunk]
         splits = assign_splits(titles, group_entries(titles, bands), self._held_out, self._seed)
         with write_folder(output) as folder:
@@ -102,7 +102,7 @@ class DatasetBuilder:
             self._statistics.unmapped_keys.update(key for key in keys if not self._corpus.table.attribute_for(key))
             if not any(map(str.strip, entry.paragraphs)):
                 self._statistics.dropped_entries["no text"] += 1
-            elif not self._corpus.surveyor.is_in_domain(entry):
+            elif not self._corpus.gazetteer_builder.is_in_domain(entry):
                 self._statistics.dropped_entries["outside the table's domain"] += 1
             else:
                 usable.append(entry)
@@ -112,20 +112,20 @@ class DatasetBuilder:
         labeller, statistics, samples = self._corpus.labeller, Statistics(), Samples()
         labelled: list[list[_Sentence]] = []
         for entry in entries:
-            marking = labeller.label(entry)
-            statistics.rejected_matches.update(marking.rejections)
-            statistics.doubts.update(doubt.labels[0] for doubt in marking.doubts)
-            statistics.stated.update({fact.attribute.name for fact in marking.facts})
-            statistics.matched.update(_matched(marking))
+            annotation = labeller.label(entry)
+            statistics.rejected_matches.update(annotation.rejections)
+            statistics.doubts.update(doubt.labels[0] for doubt in annotation.doubts)
+            statistics.stated.update({fact.attribute.name for fact in annotation.facts})
+            statistics.matched.update(_matched(annotation))
             labelled.append([])
-            for start, sentence in sentences_of(marking):
+            for start, sentence in sentences_of(annotation):
                 if not sentence.spans and not labeller.keeps_unlabelled_sentences:
                     statistics.dropped_sentences["lacks the title or a value"] += 1
                     continue
                 samples.offer(sentence)
                 text, spans = sentence.text, [(span.start, span.end, span.label) for span in sentence.spans]
                 rows, place = format_sentence(sentence, self._codes), format_place(entry.id, start, text)
-                key = key_of(marking.text[start : start + len(text)])
+                key = key_of(annotation.text[start : start + len(text)])
                 labelled[-1].append(_Sentence(key, text, spans, sentence.doubts, rows, place))
         return labelled, statistics, samples
 
@@ -179,15 +179,15 @@ class DatasetBuilder:
         self._statistics.characters["augment"] = sum(len(sentence.text) for sentence in extra)
 
 
-def _matched(marking: Marking) -> set[str]:
+def _matched(annotation: Annotation) -> set[str]:
     """The attributes whose infobox value was labelled. Other names are found by their cues, so are compared here."""
-    names = {(f.attribute.name, key_of(item)) for f in marking.facts_of("alias", "foreign") for item in f.items}
+    names = {(f.attribute.name, key_of(item)) for f in annotation.facts_of("alias", "foreign") for item in f.items}
     return {
         span.label
-        for span in marking.spans
-        if str(span.evidence).startswith("infobox") or (names and (span.label, key_of(fold(span.text))) in names)
+        for span in annotation.spans
+        if str(span.evidence).startswith("infobox") or (names and (span.label, key_of(normalise(span.text))) in names)
     }
 
 
 def _bands(entries: Sequence[Entry]) -> list[np.ndarray]:
-    return [text_bands(key_of(fold(entry.text))) for entry in entries]
+    return [text_bands(key_of(normalise(entry.text))) for entry in entries]

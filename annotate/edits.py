@@ -4,8 +4,8 @@ from pathlib import Path
 
 from annotate.duplicates import SPLITS
 from wuku.errors import WukuError
-from wuku.formats.edits import digest
-from wuku.formats.manifest import DATASET, read_manifest
+from wuku.io.edits import digest
+from wuku.table.manifest import DATASET, read_manifest
 
 
 def digests(folder: Path) -> dict[str, str]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from annotate.duplicates import group_entries, text_bands
 from annotate.labeller import Labeller
-from annotate.survey import Surveyor
-from wuku.matching.signatures import without_sense
+from annotate.matching.gazetteer_builder import GazetteerBuilder
+from wuku.linking.names import without_sense
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
-from wuku.text.folding import fold, key_of
+from wuku.text.normalising import key_of, normalise
 from wuku.text.segmentation import load_dictionary
 
 _OPENING_COST = 100  # what opening a document costs, in characters; or the shortest would always win
@@ -36,10 +36,10 @@ def rank_for_review(
     group of near-duplicates.
     """
     load_dictionary()
-    surveyor = Surveyor(table)
-    labeller = Labeller(table, surveyor.lexicon(entries))
+    gazetteer_builder = GazetteerBuilder(table)
+    labeller = Labeller(table, gazetteer_builder.gazetteer(entries))
     pairs = [pair for pair in zip(entries, predictions, strict=True) if pair[0].text.strip()]
-    pairs = [(entry, document) for entry, document in pairs if surveyor.is_in_domain(entry)]
+    pairs = [(entry, document) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)]
     counts = Counter(span.label for _, document in pairs for span in document.spans)
     rare = {row.name for row in table.attributes if counts[row.name] < _RARE_SHARE * counts.total()}
     groups = _groups([*(document for _, document in pairs), *corrected])
@@ -56,11 +56,11 @@ def rank_for_review(
 
 
 def _groups(documents: Sequence[Document]) -> list[int]:
-    keys = [key_of(fold(document.text)) for document in documents]
+    keys = [key_of(normalise(document.text)) for document in documents]
     # A text too short for bands is matched whole.
     bands = [text_bands(key) for key in keys]
     titles = [
-        key_of(without_sense(fold(document.title))) if document.title and len(band) else key
+        key_of(without_sense(normalise(document.title))) if document.title and len(band) else key
         for document, key, band in zip(documents, keys, bands, strict=True)
     ]
     return group_entries(titles, bands)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wuku.records import Entry
 from wuku.table import Attribute, Table
-from wuku.text.folding import fold, key_of
+from wuku.text.normalising import key_of, normalise
 from wuku.text.phrases import phrase_set
 from wuku.values.lists import split_items
 from wuku.values.reader import ValueReader
@@ -74,13 +74,13 @@ class SynonymMiner:
         return 2 * weight(ours & theirs) / (weight(ours) + weight(theirs))
 
     def _add(self, index: int, entry: Entry) -> None:
-        text, title = key_of(fold(entry.text)), key_of(fold(entry.title))
+        text, title = key_of(normalise(entry.text)), key_of(normalise(entry.title))
         for key, value in entry.infobox:
-            key = "".join(fold(key).split()).strip(":")
+            key = "".join(normalise(key).split()).strip(":")
             profile = self.profiles.setdefault(key_of(key), Profile(key))
             profile.entries.add(index)
             if profile.types.total() < _SAMPLE:
-                value = fold(value).strip()
+                value = normalise(value).strip()
                 items = [key_of(item) for item in split_items(value)]
                 profile.items.update(items)
                 profile.types[self._type_of(value, title)] += 1

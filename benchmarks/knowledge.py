@@ -18,8 +18,8 @@ from measure import measure
 
 import wuku
 from annotate.review import rank_for_review
-from wuku.cli import PATH
-from wuku.formats.jsonl import read_documents, read_entries, read_objects
+from wuku.commands.cli import PATH
+from wuku.io.jsonl import read_documents, read_entries, read_objects
 from wuku.knowledge.auditing import Auditor
 from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.findings import KINDS

@@ -16,7 +16,7 @@ import httpx
 import numpy as np
 import psutil
 
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 
 SAMPLE = Path(__file__).parents[1] / "examples" / "sample.jsonl"
 PERIODS = 6

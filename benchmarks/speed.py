@@ -16,7 +16,7 @@ from pathlib import Path
 from corpora import varied_copies
 from measure import Run, measure
 
-from wuku.formats.jsonl import read_entries, write_records
+from wuku.io.jsonl import read_entries, write_records
 from wuku.records import Document, Entry
 from wuku.text.sentences import split_sentences
 
@@ -91,7 +91,7 @@ def dataset(entries: list[Entry], scratch: Path) -> None:
 
 def against_flair(options: argparse.Namespace, entries: list[Entry], scratch: Path) -> None:
     from train.datasets import read_dataset
-    from wuku.formats.tsv import places_path
+    from wuku.corpora.tsv import places_path
 
     shuffled = random.Random(0).sample(entries, len(entries))
     write_records(scratch / "few.jsonl", first(shuffled, options.training_characters))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from crawler.domain import Domain
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 MAX_CANDIDATES = 12
 
@@ -20,7 +20,7 @@ _DESIGNATION = re.compile(r"^([A-Za-z]{1,4}|[一-鿿]{1,2})(-?)(?=\d)")
 
 def candidate_titles(name: str, domain: Domain) -> list[str]:
     """The name itself, then its rewritings from the closest to the loosest."""
-    tidy = _without_brackets(fold(unicodedata.normalize("NFKC", name)))
+    tidy = _without_brackets(normalise(unicodedata.normalize("NFKC", name)))
     forms = [tidy, *_alternatives(tidy, domain)]
     if len(forms) > 1:
         forms.append(forms.pop(0))  # a list of alternatives is seldom a title

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from wuku.errors import InputError
-from wuku.formats.sheets import read_rows
+from wuku.io.sheets import read_rows
 from wuku.table import find_table
 
 _KEYS_THAT_PROVE = 2

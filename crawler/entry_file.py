@@ -7,7 +7,7 @@ import orjson
 from filelock import FileLock, Timeout
 
 from wuku.errors import InputError
-from wuku.formats.jsonl import to_line
+from wuku.io.jsonl import to_line
 from wuku.records import Entry
 
 _LINE_START = b'{"id":"'

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from crawler.parsers.markup import tidy
 from wuku.errors import InputError, WukuError
-from wuku.formats.files import read_lines
-from wuku.formats.sheets import NoHeaderError, Row, read_rows
+from wuku.io.files import read_lines
+from wuku.io.sheets import NoHeaderError, Row, read_rows
 
 STARTER_NAMES = Path(__file__).with_name("starter_names.txt")
 NAME_COLUMNS = ("名称", "name", "title", "标题", "词条", "装备名称", "武器名称", "names")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crawler.outcomes import Outcome
 from crawler.state import Result
-from wuku.formats.sheets import write_rows
+from wuku.io.sheets import write_rows
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _ROUTES = {

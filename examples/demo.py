@@ -11,7 +11,7 @@ from pathlib import Path
 from sample_site import serve
 
 import wuku
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 
 # The default encoder's shape, cut to four layers so that a laptop is done in minutes.
 FIT_OPTIONS = ["--encoder", "google-bert/bert-base-chinese", "--layers", "4", "--epochs", "8", "--batch-tokens", "512"]

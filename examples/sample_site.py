@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from jinja2 import Template
 
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 from wuku.records import Entry
 
 HEAD = '<!DOCTYPE html><html><head><meta charset="utf-8"><title>{{ e.title }}_百度百科</title></head>'

@@ -12,9 +12,9 @@ import annotate.commands
 import train.commands
 import wuku.commands
 from wuku.errors import WukuError
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 from wuku.table import load_table
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAMS = {"annotate": annotate.commands.main, "train": train.commands.main, "wuku": wuku.commands.main}
@@ -84,7 +84,9 @@ def tiny_encoder(tmp_path_factory, sample):
     import transformers
 
     folder = tmp_path_factory.mktemp("encoder")
-    characters = {character for entry in read_entries(sample) for character in entry.text + fold(entry.text).lower()}
+    characters = {
+        character for entry in read_entries(sample) for character in entry.text + normalise(entry.text).lower()
+    }
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted((characters | set("「」")) - set(" \n"))]
     transformers.BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)

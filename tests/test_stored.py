@@ -12,8 +12,8 @@ import pytest
 
 import wuku
 from train.datasets import read_dataset
-from wuku.formats.manifest import FORMATS
 from wuku.table import load_table
+from wuku.table.manifest import FORMATS
 
 STORED = Path(__file__).with_name("stored")
 MODELS = sorted(path.parent.name for path in STORED.glob("model-*/model.json"))

@@ -13,12 +13,12 @@ from train.vectors import Vectors, embedding_matrix, read_vectors, train_vectors
 from train.vocabularies import make_lexicon, make_vocabulary, read_lexicon, spelled_tokens
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
-from wuku.formats.inputs import read_input
+from wuku.io.inputs import read_input
 from wuku.network import lattice
 from wuku.network.embeddings import VECTORS, EncoderConfig, VectorEncoder
 from wuku.network.tagger import Tagger
 from wuku.network.tokens import Vocabulary
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.text.segmentation import cut
 from wuku.text.sentences import split_sentences
 
@@ -60,7 +60,9 @@ def _on_vectors(
     dataset: Dataset, settings: FitSettings, shape: tuple[int, int, bool], context: str
 ) -> tuple[Tagger, Vocabulary]:
     documents = [*dataset.train, *dataset.corrected, *(read_input(settings.text) if settings.text else ())]
-    texts = [fold(document.text[start:end]) for document in documents for start, end in split_sentences(document.text)]
+    texts = [
+        normalise(document.text[start:end]) for document in documents for start, end in split_sentences(document.text)
+    ]
     sentences = list(map(spelled_tokens, texts))
     words = read_lexicon(settings.lexicon) if context == lattice.CONTEXT else set()
     stored = read_vectors(Path(settings.vectors), words) if settings.vectors else {}

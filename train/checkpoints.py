@@ -12,7 +12,7 @@ import torch
 from train.datasets import Dataset
 from train.settings import PATH_SETTINGS, FitSettings
 from wuku.errors import InputError
-from wuku.formats.files import draft_of
+from wuku.io.files import draft_of
 
 
 def fingerprint(*parts: Dataset | FitSettings | list[Any]) -> str:

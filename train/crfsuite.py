@@ -15,7 +15,7 @@ from wuku.errors import needing_extra
 from wuku.extraction.spans import SpanFinder
 from wuku.network.decoding import Decoder
 from wuku.network.features import FeatureWeights, feature_keys
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 TRAINING = {"c1": 0.05, "c2": 0.05, "max_iterations": 100, "feature.possible_transitions": True}
 _UNSEEN = -1e4  # CRFsuite knows only the tags that it was shown
@@ -25,7 +25,7 @@ def fit_crfsuite(dataset: Dataset, settings: FitSettings, journal: Journal) -> t
     with needing_extra("baselines"):
         import pycrfsuite
     documents = dataset.train + dataset.corrected + (dataset.augment if settings.augment else [])
-    vocabulary, tokens = make_vocabulary(spelled_tokens(fold(document.text)) for document in documents)
+    vocabulary, tokens = make_vocabulary(spelled_tokens(normalise(document.text)) for document in documents)
     classes = np.unique([unicodedata.category(token[0]) for token in tokens], return_inverse=True)[1]
     classes[vocabulary.special["unknown"]] = classes[tokens.index(max(tokens, key=_is_han))]
     layout = (dataset.labels, settings.window, settings.join_sentences)

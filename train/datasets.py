@@ -7,9 +7,9 @@ from pathlib import Path
 
 from wuku.corpora import find_splits, read_corpus
 from wuku.errors import InputError
-from wuku.formats.manifest import DATASET, read_manifest
 from wuku.records import Document, Doubt, Span
 from wuku.table import Attribute, Table, load_table
+from wuku.table.manifest import DATASET, read_manifest
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 import transformers
 
 from wuku.errors import WukuError
-from wuku.formats.files import utf8_path
+from wuku.io.files import utf8_path
 from wuku.network.tagger import without_pooler
 from wuku.network.tokens import Vocabulary
 

@@ -9,7 +9,7 @@ import numpy as np
 from wuku.network.tokens import Tokens, Vocabulary
 from wuku.network.windows import passages, windows
 from wuku.records import Document
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 
 class Example(NamedTuple):
@@ -24,7 +24,7 @@ def make_examples(
 ) -> Iterator[Example]:
     openings = {label: 2 * index + 1 for index, label in enumerate(labels)}
     for document in documents:
-        tokens = vocabulary.tokenise(fold(document.text))
+        tokens = vocabulary.tokenise(normalise(document.text))
         targets = _targets(document, tokens, openings, partial)
         for passage in passages(document.text, tokens, window, join):
             for start, end, _, _ in windows(*passage, window):

@@ -13,6 +13,7 @@ from train.assembly import assemble
 from train.checkpoints import Checkpoint, fingerprint
 from train.crfsuite import fit_crfsuite
 from train.datasets import Dataset, labels_in, leaving_open
+from train.distributed import SINGLE_PROCESS, ProcessGroup
 from train.examples import Example, make_examples
 from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
@@ -20,7 +21,6 @@ from train.losses import Objective
 from train.recipes import recipe_for
 from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
-from train.team import ALONE, Team
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
 from wuku.network.batching import batches_by_length
@@ -34,8 +34,8 @@ _TUNING_SHARE = 1 / 3  # of the rates, on weights that are fitted already
 class Fit:
     """A network, with all that it needs to learn a dataset."""
 
-    def __init__(self, dataset: Dataset, settings: FitSettings, team: Team = ALONE) -> None:
-        self.dataset, self.settings, self.team = dataset, settings, team
+    def __init__(self, dataset: Dataset, settings: FitSettings, group: ProcessGroup = SINGLE_PROCESS) -> None:
+        self.dataset, self.settings, self.group = dataset, settings, group
         self.device = choose_device(settings.device)
         self.tagger, vocabulary, labels, window, join = assemble(dataset, settings)
         self._recipe = recipe_for(self.tagger, settings)
@@ -92,12 +92,12 @@ class Fit:
             journal,
             evaluate if dev else None,
             checkpoint,
-            self.team,
+            self.group,
         )
 
     def _losses(self, examples: list[Example], done: int) -> Iterator[Tensor]:
-        settings, (rank, size) = self.settings, self.team
-        objective = self.team.averaging_gradients(Objective(self.tagger, settings, self._bf16))
+        settings, (rank, size) = self.settings, self.group
+        objective = self.group.averaging_gradients(Objective(self.tagger, settings, self._bf16))
         batches = shuffled_batches([len(example.ids) for example in examples], settings.batch_tokens, settings.seed)
         for step, indexes in islice(enumerate(batches), done, None):
             torch.manual_seed(hash((settings.seed, step, rank)))  # so a resumed run draws the same dropout
@@ -108,10 +108,14 @@ class Fit:
 
 
 def fit(
-    dataset: Dataset, settings: FitSettings, journal: Journal, checkpoints: Path | None = None, team: Team = ALONE
+    dataset: Dataset,
+    settings: FitSettings,
+    journal: Journal,
+    checkpoints: Path | None = None,
+    group: ProcessGroup = SINGLE_PROCESS,
 ) -> tuple[Tagger | FeatureWeights, SpanFinder]:
     if ARCHITECTURES[settings.model].embedding == "features" and not settings.start_from:
         return fit_crfsuite(dataset, settings, journal)
-    run = Fit(dataset, settings, team)
+    run = Fit(dataset, settings, group)
     run.run(journal, checkpoints)
     return run.tagger, run.finder

@@ -10,17 +10,17 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from train.datasets import Dataset
+from train.distributed import join_group
 from train.fitting import fit
 from train.journal import Journal
 from train.saving import save_model
 from train.scoring import Scores, score_finder
 from train.settings import PATH_SETTINGS, FitSettings
-from train.team import join_team
-from wuku.cli import argument_text
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
-from wuku.formats.files import utf8_path
+from wuku.io.files import utf8_path
 from wuku.network.tagger import choose_device
+from wuku.text.arguments import argument_text
 
 _CHECKPOINTS = "checkpoints"
 
@@ -46,12 +46,12 @@ def journal_for(output: Path) -> Iterator[Journal]:
 def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[str, Scores] | None:
     """The model's scores on the dev and test splits, or None in a process that only helps."""
     checkpoints = training_folder(output) / _CHECKPOINTS
-    with join_team(choose_device(settings.device)) as team:
-        if not team.leads:
-            fit(dataset, settings, Journal(), checkpoints, team)
+    with join_group(choose_device(settings.device)) as group:
+        if not group.is_main:
+            fit(dataset, settings, Journal(), checkpoints, group)
             return None
         with journal_for(output) as journal:
-            network, finder = fit(dataset, settings, journal, checkpoints, team)
+            network, finder = fit(dataset, settings, journal, checkpoints, group)
             held_out = {"dev": dataset.dev, "test": dataset.test}
             scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
             record = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}

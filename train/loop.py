@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from train.checkpoints import Checkpoint
+from train.distributed import SINGLE_PROCESS, ProcessGroup
 from train.journal import DEV_F1, LOSS, Journal
 from train.memory import reusing_freed_memory
-from train.team import ALONE, Team
 from wuku.errors import WukuError
 from wuku.network.batching import batches_by_length
 
@@ -70,7 +70,7 @@ def optimise(
     journal: Journal,
     evaluate: Callable[[], float] | None = None,
     checkpoint: Checkpoint | None = None,
-    team: Team = ALONE,
+    processes: ProcessGroup = SINGLE_PROCESS,
 ) -> None:
     """Take a step for each loss, and leave the network at its best dev score. Its `encoder` has a rate of its own.
 
@@ -86,7 +86,7 @@ def optimise(
         optimiser.load_state_dict(saved.pop("optimiser"))
         journal.restore(saved.pop("journal"))
         progress = _Progress(**saved.pop("progress"))
-    if team.leaders(progress.step) != progress.step:
+    if processes.broadcast(progress.step) != progress.step:
         raise WukuError("the machines see different checkpoints; give -o a folder that they share")
 
     checks = {math.ceil(schedule.steps * (index + 1) / schedule.evaluations) for index in range(schedule.evaluations)}
@@ -98,7 +98,7 @@ def optimise(
         unit="step",
         mininterval=1,
         smoothing=0.02,
-        disable=not team.leads,
+        disable=not processes.is_main,
     )
     recent: list[Tensor] = []
     network.train()
@@ -112,7 +112,7 @@ def optimise(
             recent.append(loss.detach())
             progress.step += 1
             bar.update()
-            saves = checkpoint and team.leads and checkpoint.is_due()
+            saves = checkpoint and processes.is_main and checkpoint.is_due()
             if saves or progress.step % _STEPS_PER_REPORT == 0 or progress.step in checks:
                 release_memory()
                 mean, recent = torch.stack(recent).mean().item(), []
@@ -122,7 +122,7 @@ def optimise(
                 shown = f", best {DEV_F1} {progress.best_score:.3f}" if progress.best_weights else ""
                 bar.set_postfix_str(f"{LOSS} {mean:.3f}{shown}", refresh=False)
             if evaluate and progress.step in checks:
-                score = team.leaders(evaluate() if team.leads else 0.0)
+                score = processes.broadcast(evaluate() if processes.is_main else 0.0)
                 journal.add(DEV_F1, progress.step, score)
                 release_memory()
                 progress.judge(score, network)

@@ -13,12 +13,12 @@ from train.export import export
 from train.journal import Journal
 from wuku.extraction.folder import EXPORT, VOCABULARY, WEIGHTS
 from wuku.extraction.spans import SpanFinder
-from wuku.formats.files import utf8_path, write_folder
-from wuku.formats.manifest import MODEL, write_manifest
+from wuku.io.files import utf8_path, write_folder
 from wuku.network.features import FeatureWeights
 from wuku.network.lattice import LatticeLSTM
 from wuku.network.tagger import Tagger
 from wuku.table import Table
+from wuku.table.manifest import MODEL, write_manifest
 
 
 def save_model(

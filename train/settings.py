@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from train.architectures import ARCHITECTURES
-from wuku.cli import DEVICES
-from wuku.settings import setting
+from wuku.commands.cli import DEVICES
+from wuku.commands.settings import setting
 
 PATH_SETTINGS = ("encoder", "start_from", "vectors", "text", "lexicon")
 _BERT = ("encoder", "layers")

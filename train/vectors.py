@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from wuku.errors import InputError, needing_extra
-from wuku.formats.files import read_lines
-from wuku.text.folding import fold
+from wuku.io.files import read_lines
+from wuku.text.normalising import normalise
 
 Vectors = dict[str, np.ndarray]
 
@@ -18,9 +18,9 @@ def read_vectors(path: Path, lexicon: Container[str]) -> Vectors:
     """The vectors of single characters and of the lexicon's words; a large file's others would only fill memory."""
     vectors: Vectors = {}
     for word, vector in _binary_rows(path) if path.suffix.lower() == ".bin" else _text_rows(path):
-        folded = fold(word)
-        if (len(folded) == 1 or folded in lexicon) and (word == folded or folded not in vectors):
-            vectors[folded] = vector
+        normalised = normalise(word)
+        if (len(normalised) == 1 or normalised in lexicon) and (word == normalised or normalised not in vectors):
+            vectors[normalised] = vector
     if not vectors:
         raise InputError(path, None, "has no vector for any single character, nor for a word of the lexicon")
     return vectors

@@ -11,17 +11,17 @@ from tokenizers.models import WordLevel
 
 from train.vectors import Vectors, embedding_matrix
 from wuku.errors import InputError
-from wuku.formats.files import read_lines
+from wuku.io.files import read_lines
 from wuku.network.embeddings import UNKNOWN_ID
 from wuku.network.lattice import LONGEST_WORD, Lexicon, word_keys
 from wuku.network.tokens import Vocabulary, split_tokens, usual_spelling
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 _SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
 
 
-def spelled_tokens(folded: str) -> list[str]:
-    return [usual_spelling(token).lower() for token in split_tokens(folded)]
+def spelled_tokens(normalised: str) -> list[str]:
+    return [usual_spelling(token).lower() for token in split_tokens(normalised)]
 
 
 def make_vocabulary(sentences: Iterable[list[str]], characters: Iterable[str] = ()) -> tuple[Vocabulary, list[str]]:
@@ -39,7 +39,9 @@ def read_lexicon(name: str) -> set[str]:
         import jieba
 
         name = str(Path(jieba.__file__).with_name("dict.txt"))
-    words = {fold(line).replace(",", " ").split(None, 1)[0] for _, line in read_lines(Path(name)) if line.strip(" \t,")}
+    words = {
+        normalise(line).replace(",", " ").split(None, 1)[0] for _, line in read_lines(Path(name)) if line.strip(" \t,")
+    }
     if not (words := {word for word in words if len(word) > 1}):
         raise InputError(name, None, "has no word of two or more characters")
     return words

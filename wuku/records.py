@@ -28,6 +28,18 @@ class Entry:
         }
 
 
+class Link(NamedTuple):
+    """A relation that a name stands in: on AIM-120导弹, 搭载 with the number and the name of F-22."""
+
+    relation: str
+    thing: int
+    subject: str | None = None
+    confidence: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: item for key, item in self._asdict().items() if item is not None}
+
+
 @dataclass(slots=True)
 class Span:
     """A labelled stretch of text. Offsets count characters, and `end` is exclusive."""
@@ -41,10 +53,16 @@ class Span:
     value: Any = None
     unit: str | None = None
     evidence: str | None = None
+    thing: int | None = None  # the number of the thing that it names or belongs to; 0 is the title
+    links: list[Link] = field(default_factory=list)  # on a name
+    qualifier: str | None = None  # how a value is bounded or rounded
 
     def to_json(self) -> dict[str, Any]:
         required = {"start": self.start, "end": self.end, "text": self.text, "label": self.label}
-        optional = {"confidence": self.confidence, "value": self.value, "unit": self.unit, "evidence": self.evidence}
+        optional = {
+            name: getattr(self, name) for name in ("thing", "confidence", "value", "unit", "qualifier", "evidence")
+        }
+        optional["links"] = [link.to_json() for link in self.links] or None
         return required | {"subject": self.subject} | {key: item for key, item in optional.items() if item is not None}
 
 
@@ -60,6 +78,23 @@ class Triple(NamedTuple):
     subject: str
     attribute: str
     value: str
+
+
+class Fact(NamedTuple):
+    """Offsets count characters of the document's text. A fact without a subject is a bare entity."""
+
+    subject: str | None
+    attribute: str
+    text: str
+    value: Any = None  # a string, a number, a [low, high] range, or None if the text states no whole value
+    unit: str | None = None
+    confidence: float | None = None
+    document: str | int | None = None
+    sentence: str | None = None
+    start: int | None = None
+    end: int | None = None
+    sentence_start: int | None = None
+    qualifier: str | None = None
 
 
 @dataclass(slots=True)

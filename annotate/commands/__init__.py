@@ -7,7 +7,7 @@ from annotate.commands.label import label
 from annotate.commands.prelabel import prelabel
 from annotate.commands.review import review
 from annotate.commands.synonyms import synonyms
-from wuku.cli import Program
+from wuku.commands.cli import Program
 
 main = Program(
     "annotate",

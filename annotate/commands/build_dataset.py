@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from annotate.commands.options import entries_argument, rule_option, table_option
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 
 
 @click.command("build-dataset")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH
-from wuku.corpora.options import from_option, rename_option
+from wuku.commands.cli import PATH
+from wuku.commands.corpus_options import from_option, rename_option
 
 
 @click.command()

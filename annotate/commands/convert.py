@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from annotate.commands.options import table_option
-from wuku.cli import PATH, overwrite_option, refuse_replacing
-from wuku.corpora.options import commas_option, from_option, rename_option, to_option
+from wuku.commands.cli import PATH, overwrite_option, refuse_replacing
+from wuku.commands.corpus_options import commas_option, from_option, rename_option, to_option
 from wuku.errors import InputError
 
 _WITHOUT_EMPTY_TEXTS = ("bio", "bioes", "bmes", "conll", "csv", "tsv")
@@ -17,7 +17,7 @@ _WITHOUT_EMPTY_TEXTS = ("bio", "bioes", "bmes", "conll", "csv", "tsv")
 def settle_output(output: Path, target_format: str | None, overwrite: bool, inputs: Iterable[Path]) -> str:
     """The format to write, once it is clear that writing loses neither an input nor someone's edits."""
     from wuku.corpora.detection import format_for_output
-    from wuku.formats.tsv import places_path
+    from wuku.corpora.tsv import places_path
 
     target_format = target_format or format_for_output(output)
     for path in inputs:

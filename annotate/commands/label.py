@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from annotate.commands.options import entries_argument, rule_option, table_option
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 from wuku.records import Document, Entry
 
 
@@ -19,9 +19,9 @@ from wuku.records import Document, Entry
 @click.option("--overwrite", is_flag=True, help="Replace the output even if it was edited, or made elsewhere.")
 def label(entries: list[Path], output: Path, table: str | None, rule: str, overwrite: bool) -> None:
     """Label ENTRIES (default: entries.jsonl) as build-dataset does, and write each span with its evidence."""
-    from wuku.formats.edits import EditGuard
-    from wuku.formats.files import refuse_overwriting_input
-    from wuku.formats.jsonl import write_records
+    from wuku.io.edits import EditGuard
+    from wuku.io.files import refuse_overwriting_input
+    from wuku.io.jsonl import write_records
 
     refuse_overwriting_input(output, *entries)
     is_file = output.is_file() or not output.exists()  # and not a pipe or a device
@@ -34,7 +34,7 @@ def label(entries: list[Path], output: Path, table: str | None, rule: str, overw
 
 def _labelled(entries: list[Path], table: str | None, rule: str) -> Iterator[Document]:
     from annotate.corpus import Corpus
-    from wuku.matching.subjects import SubjectFinder
+    from wuku.linking.subjects import SubjectFinder
     from wuku.parallel import map_chunks
     from wuku.table import load_table
     from wuku.values.reader import ValueReader
@@ -44,9 +44,12 @@ def _labelled(entries: list[Path], table: str | None, rule: str) -> Iterator[Doc
 
     def documents(chunk: Sequence[Entry]) -> list[Document]:
         markings = [corpus.labeller.label(entry) for entry in chunk]
-        for marking in markings:
-            subjects.assign(marking.entry.title, marking.text, marking.spans)
-        return [Document(marking.entry.id, marking.entry.title, marking.source, marking.spans) for marking in markings]
+        for annotation in markings:
+            subjects.assign(annotation.entry.title, annotation.text, annotation.spans)
+        return [
+            Document(annotation.entry.id, annotation.entry.title, annotation.source, annotation.spans)
+            for annotation in markings
+        ]
 
     for chunk in map_chunks(documents, corpus.entries):
         yield from chunk

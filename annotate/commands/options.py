@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 
 entries_argument = click.argument(
     "entries", type=PATH, nargs=-1, callback=lambda _, __, paths: list(paths) or [Path("entries.jsonl")]

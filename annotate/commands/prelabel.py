@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from annotate.commands.convert import settle_output
-from wuku.cli import PATH, overwrite_option
-from wuku.corpora.options import commas_option, to_option
+from wuku.commands.cli import PATH, overwrite_option
+from wuku.commands.corpus_options import commas_option, to_option
 from wuku.records import Document
 
 
@@ -38,7 +38,7 @@ def prelabel(
     from annotate.prelabelling.wordlists import list_files, read_word_lists
     from wuku.corpora import write_corpus
     from wuku.corpora.cutting import into_sentences
-    from wuku.formats.inputs import Inputs
+    from wuku.io.inputs import Inputs
 
     inputs, lists = Inputs(texts), list_files(words)
     output_format = settle_output(output, target_format, overwrite, [*inputs.files, *(path for path, _ in lists)])

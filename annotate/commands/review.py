@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH, device_option, overwrite_option, refuse_replacing
+from wuku.commands.cli import PATH, device_option, overwrite_option, refuse_replacing
 from wuku.errors import InputError
 
 
@@ -34,8 +34,8 @@ def review(
     from annotate.review import rank_for_review
     from wuku.corpora import label_studio_config, read_corpus, write_corpus
     from wuku.extraction.folder import ModelFolder
-    from wuku.formats.files import refuse_overwriting_input, write_folder
-    from wuku.formats.sheets import write_rows
+    from wuku.io.files import refuse_overwriting_input, write_folder
+    from wuku.io.sheets import write_rows
     from wuku.knowledge.reading import extractions, read_all_entries
     from wuku.table import load_table
 

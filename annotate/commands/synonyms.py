@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from annotate.commands.options import entries_argument, table_option
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 from wuku.errors import WukuError
 
 _SHOWN = 40
@@ -21,10 +21,10 @@ _SHOWN = 40
 def synonyms(entries: list[Path], output: Path, table: str | None, draft: bool, least: int) -> None:
     """Rank the infobox keys of ENTRIES, and propose merges and new attributes as a table to accept or edit."""
     from annotate.corpus import read_corpus
-    from annotate.survey import Surveyor
+    from annotate.matching.gazetteer_builder import GazetteerBuilder
     from annotate.synonyms import SynonymMiner, format_keys, proposal_frame
-    from wuku.formats.files import write_folder
-    from wuku.formats.sheets import write_rows
+    from wuku.io.files import write_folder
+    from wuku.io.sheets import write_rows
     from wuku.table import find_table, load_table
     from wuku.table.loading import common_table, write_attributes
 
@@ -32,7 +32,7 @@ def synonyms(entries: list[Path], output: Path, table: str | None, draft: bool, 
         raise WukuError(f"{output} is there already, and may hold your edits; choose another -o")
     start = common_table() if draft else load_table(table)
     corpus = read_corpus(entries)
-    miner = SynonymMiner(start, corpus if draft else list(filter(Surveyor(start).is_in_domain, corpus)))
+    miner = SynonymMiner(start, corpus if draft else list(filter(GazetteerBuilder(start).is_in_domain, corpus)))
     if not miner.profiles:
         raise WukuError(f"no entry in {entries[0]} has an infobox")
     proposals, proposed = miner.propose(least)

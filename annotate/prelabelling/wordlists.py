@@ -5,12 +5,12 @@ import string
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wuku.cli import argument_text
 from wuku.errors import InputError
-from wuku.formats.files import read_lines
-from wuku.formats.sheets import NoHeaderError, open_sheet
+from wuku.io.files import read_lines
+from wuku.io.sheets import NoHeaderError, open_sheet
 from wuku.table import Attribute, Table
-from wuku.text.folding import fold, key_of
+from wuku.text.arguments import argument_text
+from wuku.text.normalising import key_of, normalise
 
 MAX_WORD_CHARACTERS = 200
 _SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
@@ -22,7 +22,7 @@ _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 def matching_form(text: str) -> str:
     """Folded and in lower case, one character for one."""
-    return fold(text).translate(_LOWER_CASE)
+    return normalise(text).translate(_LOWER_CASE)
 
 
 class _Types:
@@ -37,7 +37,7 @@ class _Types:
 
     @staticmethod
     def _key(name: str) -> str:
-        return key_of(fold(name)).replace("_", "")
+        return key_of(normalise(name)).replace("_", "")
 
     def get(self, name: str) -> Attribute | None:
         return self._by_key.get(self._key(name))

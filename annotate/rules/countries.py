@@ -2,8 +2,8 @@
 
 import re
 
+from annotate.annotation import Annotation
 from annotate.cues import clause_end, cues_for
-from annotate.marking import Marking
 from wuku.table import Attribute, Table
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import word_across
@@ -23,26 +23,26 @@ class CountryRule:
         self._before = cues_for(table, [attribute], "before")
         self._after = cues_for(table, [attribute], "after")
 
-    def apply(self, marking: Marking) -> None:
-        text = marking.text
-        own = {country: fact for fact in marking.facts_of("country") for country in fact.items}
-        found = [span for span in self._countries.spans(text) if self._is_country(marking, *span)]
+    def apply(self, annotation: Annotation) -> None:
+        text = annotation.text
+        own = {country: fact for fact in annotation.facts_of("country") for country in fact.items}
+        found = [span for span in self._countries.spans(text) if self._is_country(annotation, *span)]
         list_ends: dict[int, int] = {}  # what follows a list speaks of all in it
         for start, end in reversed(found):
             list_ends[start] = list_ends.get(end + 1, end) if _AND.match(text, end) else end
         for start, end in found:
             fact = own.get(self._countries[text[start:end]])
-            verdict, reason = self._judge(marking, start, list_ends[start], bool(fact), bool(own))
+            verdict, reason = self._judge(annotation, start, list_ends[start], bool(fact), bool(own))
             if verdict:
-                marking.label(start, end, self._attribute, f"{fact}, {reason}" if fact else reason)
+                annotation.label(start, end, self._attribute, f"{fact}, {reason}" if fact else reason)
             elif verdict is None:
-                marking.doubt(start, end, self._attribute)
+                annotation.doubt(start, end, self._attribute)
             else:
-                marking.reject(reason)
+                annotation.reject(reason)
 
-    def _is_country(self, marking: Marking, start: int, end: int) -> bool:
-        text = marking.text
-        if not marking.is_free(start, end):
+    def _is_country(self, annotation: Annotation, start: int, end: int) -> bool:
+        text = annotation.text
+        if not annotation.is_free(start, end):
             return False
         if self._markers.starting_at(text, end):  # 美国号 is a ship
             return False
@@ -50,15 +50,17 @@ class CountryRule:
             return end - start > 2 or not word_across(text, start)
         return bool(self._suffixes.starting_at(text, end)) and not word_across(text, start)
 
-    def _judge(self, marking: Marking, start: int, end: int, is_own: bool, has_own: bool) -> tuple[bool | None, str]:
+    def _judge(
+        self, annotation: Annotation, start: int, end: int, is_own: bool, has_own: bool
+    ) -> tuple[bool | None, str]:
         """True to label, False to leave out, None if in doubt; and why."""
-        text = marking.text
+        text = annotation.text
         before = self._before.meanings.get(self._before.ending_at(text, start))
         after = self._after.meanings.get(self._after.starting_at(text, end))
         owner = self._owners.starting_at(text, end)
         if after and not after.attribute and not owner or before and not before.attribute:
             return False, "country as buyer, opponent or place"
-        next_kind = marking.type_starting_at.get(end) or marking.type_starting_at.get(_OF.match(text, end).end())  # type: ignore[union-attr]
+        next_kind = annotation.type_starting_at.get(end) or annotation.type_starting_at.get(_OF.match(text, end).end())  # type: ignore[union-attr]
         if next_kind in ("name", "part") or next_kind == "organisation":
             return True, f"before a {next_kind}"
         if after and after.attribute:

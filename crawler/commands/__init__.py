@@ -1,6 +1,6 @@
 """The `crawler` program."""
 
 from crawler.commands.import_ import import_
-from wuku.cli import Program
+from wuku.commands.cli import Program
 
 main = Program("crawler", "Make entries of saved pages and dumps. To crawl a site, run `scrapy crawl`.", [import_])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 from wuku.errors import WukuError
 
 

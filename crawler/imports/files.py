@@ -13,8 +13,8 @@ from crawler.imports.wikipedia_dump import read_articles
 from crawler.names import NAME_COLUMNS, SHEET_SUFFIXES, read_named_rows
 from crawler.parsers.records import parse_record
 from wuku.errors import InputError
-from wuku.formats.files import read_text
-from wuku.formats.jsonl import read_objects
+from wuku.io.files import read_text
+from wuku.io.jsonl import read_objects
 from wuku.records import Entry
 
 MAX_JSON_BYTES = 100_000_000  # of a file that has to be parsed whole

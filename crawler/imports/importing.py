@@ -10,7 +10,7 @@ from crawler.entry_file import EntryFile
 from crawler.imports.files import find_files, is_importable, read_records
 from crawler.outcomes import Miss, Outcome, unparsed_on_error
 from wuku.errors import InputError, WukuError
-from wuku.formats.files import refuse_overwriting_input
+from wuku.io.files import refuse_overwriting_input
 from wuku.records import Entry
 
 

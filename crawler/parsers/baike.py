@@ -15,7 +15,7 @@ _HISTORY_LINK = re.compile(r'/historylist/[^"/]*/(\d+)')
 _CLUTTER = re.compile("sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play")
 _KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
-Fact = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
+LinkedPair = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
 
 
 def item_path(title: str, lemma_id: int | None = None) -> str:
@@ -80,7 +80,7 @@ def _paragraph_lines(block: Element) -> list[str]:
     return [line for line in lines if not in_table or "。" in line]  # cells are marked as paragraphs too
 
 
-def _facts(terms: list[Element]) -> Iterator[Fact]:
+def _facts(terms: list[Element]) -> Iterator[LinkedPair]:
     for term in terms:
         value = next(term.itersiblings("dd", "dt"), None)
         if value is not None and value.tag == "dd":
@@ -89,7 +89,7 @@ def _facts(terms: list[Element]) -> Iterator[Fact]:
             yield key, "\n".join(lines_of(value, _is_value_clutter)), list(filter(None, map(_path, value.iter("a"))))
 
 
-def _card_facts(card: dict[str, Any]) -> Iterator[Fact]:
+def _card_facts(card: dict[str, Any]) -> Iterator[LinkedPair]:
     for field in (field for side in ("left", "right", "content") for field in card.get(side) or []):
         items = [[run for run in item.get("text") or [] if run.get("tag") != "ref"] for item in field.get("data") or []]
         values = [tidy("".join(run.get("text", "") for run in item)) for item in items]

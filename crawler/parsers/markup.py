@@ -9,7 +9,7 @@ import chardet
 from lxml import etree
 from lxml.cssselect import CSSSelector
 
-from wuku.formats.files import ENCODINGS
+from wuku.io.files import ENCODINGS
 
 Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from crawler.names import Name
 from crawler.outcomes import Miss, Outcome
-from wuku.formats.jsonl import to_line
-from wuku.formats.limits import check_size
+from wuku.io.jsonl import to_line
+from wuku.io.limits import check_size
 from wuku.records import Entry
 
 # Marks that were pasted in as plain text. After a Latin letter, [1] may be an index.

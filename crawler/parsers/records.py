@@ -8,7 +8,7 @@ from crawler.names import NAME_COLUMNS
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.markup import plain_lines, tidy
 from crawler.parsers.page import checked, make_entry
-from wuku.formats.jsonl import to_entry
+from wuku.io.jsonl import to_entry
 from wuku.records import Entry
 
 _TEXT_COLUMNS = ("简介", "摘要", "正文", "summary", "abstract", "description", "text")

@@ -23,7 +23,7 @@ from crawler.parsers.page import Page
 from crawler.report import Report, say
 from crawler.state import CrawlState, RawPage, Result
 from wuku.errors import WukuError
-from wuku.formats.files import draft_of
+from wuku.io.files import draft_of
 
 Parsed = TypeVar("Parsed")
 

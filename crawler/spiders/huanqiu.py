@@ -7,7 +7,7 @@ from crawler.parsers.page import Page
 from crawler.report import say
 from crawler.spiders.base import HarvestSpider
 from crawler.spiders.listings import walk_listing
-from wuku.formats.sheets import write_rows
+from wuku.io.sheets import write_rows
 
 # The site's own sections, as its addresses spell them.
 CATEGORIES = ("aircraft", "warship", "guns", "tank", "artillery", "missile", "spaceship", "explosive")

@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotate.annotation import read_pairs
 from annotate.corpus import Corpus
 from annotate.dataset import sentences_of
-from annotate.marking import read_facts
 from annotate.paper import PaperLabeller
 from annotate.synonyms import SynonymMiner
-from wuku.formats.jsonl import read_entries, write_records
-from wuku.formats.limits import MAX_INFOBOX, MAX_TEXT, MAX_TITLE
-from wuku.formats.tsv import read_tsv
+from wuku.corpora.tsv import read_tsv
+from wuku.io.jsonl import read_entries, write_records
+from wuku.io.limits import MAX_INFOBOX, MAX_TEXT, MAX_TITLE
 from wuku.records import Entry
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
 
 CHARACTERS = '0129一二十百千万亿〇两零.,-~/×·()（）[]“”"、，。：; \n\u200b\x00🚀𠮷İß㎜½'
@@ -37,14 +37,14 @@ def corpus(sample, table):
     return Corpus([sample], table, "context")
 
 
-def check(marking):
+def check(annotation):
     position = 0
-    for span in marking.spans:
-        assert position <= span.start < span.end and span.text == marking.entry.text[span.start : span.end]
+    for span in annotation.spans:
+        assert position <= span.start < span.end and span.text == annotation.entry.text[span.start : span.end]
         position = span.end
-    assert all(0 <= doubt.start <= doubt.end <= len(marking.text) for doubt in marking.doubts)
-    for start, sentence in sentences_of(marking):
-        assert marking.source.startswith(sentence.text, start)
+    assert all(0 <= doubt.start <= doubt.end <= len(annotation.text) for doubt in annotation.doubts)
+    for start, sentence in sentences_of(annotation):
+        assert annotation.source.startswith(sentence.text, start)
         assert all(span.text == sentence.text[span.start : span.end] for span in sentence.spans)
 
 
@@ -53,8 +53,8 @@ def check(marking):
 def test_any_entry_is_labelled_with_true_offsets(corpus, table, entry):
     check(corpus.labeller.label(entry))
     check(PaperLabeller(table).label(entry))
-    corpus.surveyor.lexicon([entry])
-    corpus.surveyor.cues([entry])
+    corpus.gazetteer_builder.gazetteer([entry])
+    corpus.gazetteer_builder.cues([entry])
     assert len(SynonymMiner(table, [entry]).propose(1)[0]) <= len(entry.infobox)
 
 
@@ -66,23 +66,25 @@ def values(table):
 @settings(max_examples=300)
 @given(texts)
 def test_any_value_is_read_or_passed_over(values, text):
-    for start, end, period in values.dates.find(fold(text)):
+    for start, end, period in values.dates.find(normalise(text)):
         assert start < end and (period is None or period.contains(period))
-    for start, end, quantity in values.quantities.find(fold(text)):
+    for start, end, quantity in values.quantities.find(normalise(text)):
         assert start < end and 0 <= quantity.low <= quantity.high < float("inf")
 
 
 @pytest.mark.parametrize("piece", ["1", "(", "“", "一", "Abc ", "Abc-", "设计师·"])
 def test_a_long_run_without_a_full_stop(corpus, piece):
     run = piece * (100_000 // len(piece)) + "1"
-    marking = corpus.labeller.label(Entry("1", run[:MAX_TITLE], [(key, run) for key in KEYS], [run + "，于1999年首飞"]))
-    check(marking)
-    assert marking.spans[-1].text == "1999年"
+    annotation = corpus.labeller.label(
+        Entry("1", run[:MAX_TITLE], [(key, run) for key in KEYS], [run + "，于1999年首飞"])
+    )
+    check(annotation)
+    assert annotation.spans[-1].text == "1999年"
 
 
 def test_only_so_much_of_a_huge_infobox_is_compared(table, values):
     entry = Entry("1", "甲", [("首飞", "1999年、" * 9999)] + [("长度", "5米")] * 9999 + [("国家", "中国")], [])
-    counts = Counter(fact.key for fact in read_facts(entry, table, values) for _ in fact.items)
+    counts = Counter(fact.key for fact in read_pairs(entry, table, values) for _ in fact.items)
     assert set(counts) == {"首飞", "长度", "国家"} and max(counts.values()) < 200
 
 

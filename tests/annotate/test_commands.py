@@ -7,9 +7,9 @@ import pytest
 
 from annotate.augmentation import swap_values
 from annotate.duplicates import SPLITS
-from wuku.formats.jsonl import read_entries, write_records
-from wuku.formats.sheets import read_rows
-from wuku.formats.tsv import read_tsv
+from wuku.corpora.tsv import read_tsv
+from wuku.io.jsonl import read_entries, write_records
+from wuku.io.sheets import read_rows
 from wuku.records import Document, Doubt, Entry, Span
 from wuku.table import load_table
 

@@ -5,17 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotate.labeller import Labeller
+from annotate.matching.gazetteer import Gazetteer
+from annotate.matching.gazetteer_builder import GazetteerBuilder
 from annotate.paper import PaperLabeller
-from annotate.survey import Surveyor
-from wuku.formats.jsonl import read_entries
-from wuku.matching.lexicon import Lexicon
+from wuku.io.jsonl import read_entries
 from wuku.records import Entry
 from wuku.table import find_table, load_table
 
 
 @pytest.fixture(scope="module")
 def labeller(table, sample):
-    return Labeller(table, Surveyor(table).lexicon(read_entries(sample)))
+    return Labeller(table, GazetteerBuilder(table).gazetteer(read_entries(sample)))
 
 
 def labels(labeller, text, title="某型装备", **infobox):
@@ -53,7 +53,7 @@ def test_place_and_formation_rules_act_only_where_the_table_has_them(labeller, t
         file.write("地点,PL,,place,,,,\n部队,BD,,formation,,,,\n")
     with (folder / "words.csv").open("a", encoding="utf-8") as file:
         file.write("noun,place,高地\nnoun,formation,军 连\n")
-    found = labels(Labeller(load_table(folder), Lexicon()), text)
+    found = labels(Labeller(load_table(folder), Gazetteer()), text)
     assert found == [("第38军", "部队"), ("杨根思连", "部队"), ("591高地", "地点")]
     assert labels(labeller, text) == []
 
@@ -97,9 +97,9 @@ def test_makers_designers_parts_and_kinds(labeller):
 
 def test_a_cue_is_learned_and_labels_what_the_infobox_lacks(table, labeller):
     entries = [Entry(str(n), f"舰{n}", [("退役时间", f"199{n}年")], [f"该舰199{n}年告别大海。"]) for n in range(4)]
-    lexicon, tally = Lexicon(), Surveyor(table).cues(entries)
+    gazetteer, tally = Gazetteer(), GazetteerBuilder(table).cues(entries)
     bare = Entry("9", "舰9", [], ["该舰1980年告别大海。"])
-    (span,) = Labeller(table, lexicon, tally.learn()).label(bare).spans
+    (span,) = Labeller(table, gazetteer, tally.learn()).label(bare).spans
     assert (span.text, span.label, span.evidence) == ("1980年", "退役时间", "learned cue 告别")
     assert labeller.label(bare).spans == []
 
@@ -138,7 +138,7 @@ def test_spans_are_ordered_slices_with_evidence(labeller, pieces, title):
 def test_another_domain_needs_only_another_table():
     infobox = {"科": "茄科", "批准日期": "2015.2.10", "拉丁学名": "Solanum tuberosum"}
     text = "马铃薯（学名：Solanum tuberosum），别名土豆，属茄科。2015年2月10日批准。F-16也不相干。"
-    assert labels(Labeller(load_table("crops"), Lexicon()), text, "马铃薯", **infobox) == [
+    assert labels(Labeller(load_table("crops"), Gazetteer()), text, "马铃薯", **infobox) == [
         ("马铃薯", "名称"),
         ("Solanum tuberosum", "学名"),
         ("土豆", "别名"),

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 from annotate.review import rank_for_review
 from wuku.corpora import read_corpus
-from wuku.formats.sheets import read_rows
+from wuku.io.sheets import read_rows
 from wuku.records import Document, Entry, Span
 
 FILLERS = [

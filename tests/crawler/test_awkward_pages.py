@@ -17,7 +17,7 @@ from crawler.parsers.records import parse_record
 from crawler.parsers.wikipedia import parse_wikipedia
 from crawler.parsers.wikitext import parse_wikitext
 from crawler.report import say
-from wuku.formats.jsonl import to_line
+from wuku.io.jsonl import to_line
 
 HTML = [
     *("甲", "🚀", "\x1b[2J", "\0", "&#xD800;", "<", ">", '"', "[1]", "：", "<br>", "<sup>", "<li>"),

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from crawler.commands import main
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 
 DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
 <page><title>甲槍</title><ns>0</ns><revision><text>{{Infobox weapon|type=步槍}}甲槍是步槍。</text></revision></page>

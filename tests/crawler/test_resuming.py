@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from crawler.entry_file import EntryFile
 from crawler.state import CrawlState
 from wuku.errors import InputError
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 from wuku.records import Entry
 
 

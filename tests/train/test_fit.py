@@ -17,7 +17,7 @@ from train.journal import Journal
 from train.loop import Schedule, optimise
 from train.settings import FitSettings
 from wuku.errors import WukuError
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 
 
 def short_fit(dataset, encoder, **settings):

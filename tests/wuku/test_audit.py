@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from wuku.formats.jsonl import write_records
+from wuku.io.jsonl import write_records
 from wuku.knowledge.auditing import Auditor
 from wuku.knowledge.claims import ClaimReader
 from wuku.records import Document, Entry, Span
@@ -77,7 +77,7 @@ def test_a_quantity_is_implausible_only_among_its_like(auditor):
 
 
 def test_the_tank_of_62_kilograms_is_found(auditor, shared_data):
-    from wuku.formats.jsonl import read_entries
+    from wuku.io.jsonl import read_entries
 
     tanks = [entry for entry in read_entries(shared_data / "equipment/entries.jsonl") if entry.title.endswith("坦克")]
     findings = auditor.audit(tanks, [Document(entry.id, entry.title, entry.text) for entry in tanks])

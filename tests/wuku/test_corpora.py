@@ -13,8 +13,8 @@ from wuku.corpora import FORMATS, find_splits, label_studio_config, read_corpus,
 from wuku.corpora.cutting import into_sentences
 from wuku.corpora.reading import OVERLAP
 from wuku.corpora.tags import UNCLOSED
+from wuku.corpora.tsv import STRAY
 from wuku.errors import InputError, WukuError
-from wuku.formats.tsv import STRAY
 from wuku.records import Document, Doubt, Span
 from wuku.text.sentences import split_sentences
 

@@ -41,18 +41,18 @@ def has_ended(process):
 
 def kill_midway(model, output, *options, meanwhile=lambda: None):
     """Start a run on a pipe that never ends, and kill it once it has saved some batches."""
-    journal = output.with_name(f".{output.name}.resume")
+    progress = output.with_name(f".{output.name}.resume")
     with subprocess.Popen([*WUKU, model, "-", "-o", output, *options], stdin=subprocess.PIPE) as process:
         try:
             process.stdin.write("".join(LINES[:20]).encode())
             process.stdin.flush()
-            wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") >= 3)
+            wait_until(lambda: progress.exists() and progress.read_bytes().count(b"\n") >= 3)
             meanwhile()
             workers = psutil.Process(process.pid).children()
         finally:
             process.kill()
     wait_until(lambda: all(map(has_ended, workers)))
-    return journal
+    return progress
 
 
 def extract(*arguments):
@@ -70,9 +70,9 @@ def content(path):
 def test_a_killed_run_resumes_to_the_same_output(run, model, texts, tmp_path, name):
     options = ["--format", name] if name == "neo4j" else []
     output, unbroken = tmp_path / "输 出" / name, tmp_path / name
-    journal = kill_midway(model, output, *options)
+    progress = kill_midway(model, output, *options)
     assert not output.exists()
-    with journal.open("ab") as file:
+    with progress.open("ab") as file:
         file.write(b"a torn line")
     assert "Resumed" in extract(model, texts, "-o", output, *options)
     run("wuku", "extract", model, texts, "-o", unbroken, *options)
@@ -87,12 +87,12 @@ def test_only_the_same_work_is_resumed(run, model, texts, tmp_path):
     def second_run():
         assert "another run" in run("wuku", "extract", model, SENTENCE, "-o", output, fails=True)
 
-    journal = kill_midway(model, output, meanwhile=second_run)
+    progress = kill_midway(model, output, meanwhile=second_run)
     assert output.read_text() == "earlier"
-    saved = journal.read_bytes().replace("美国".encode(), "旧的".encode())
+    saved = progress.read_bytes().replace("美国".encode(), "旧的".encode())
 
     def reused(*options):
-        journal.write_bytes(saved)
+        progress.write_bytes(saved)
         run("wuku", "extract", model, texts, "-o", output, *options)
         return sum("旧的" in line for line in output.read_text("utf-8").splitlines())
 

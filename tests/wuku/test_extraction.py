@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import wuku
 from train.encoders import load_encoder
-from wuku.formats.jsonl import read_entries
+from wuku.io.jsonl import read_entries
 from wuku.network.decoding import Chunk, Decoder
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 SENTENCE = "F-16战斗机是美国研制的战斗机，1974年2月2日首飞。"
 
@@ -93,7 +93,7 @@ def test_int8_agrees_with_pytorch(extractor, model, sample):
 def test_capitals_and_quotation_marks_are_known_to_the_encoder(real_encoder):
     _, vocabulary = load_encoder(real_encoder, 1)
     text = "“F-22” ＡＮ/APG Ⅱ МиГ é 2005年𠀀"
-    ids, starts, ends = vocabulary.tokenise(fold(text))
+    ids, starts, ends = vocabulary.tokenise(normalise(text))
     tokens = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     assert tokens == ["“", "F", "-", "22", "”", "ＡＮ", "/", "APG", "Ⅱ", "МиГ", "é", "2005", "年", "𠀀"]
     assert [token for token, number in zip(tokens, ids, strict=True) if number == vocabulary.special["unknown"]] == [

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wuku.corpora.tsv import format_place, format_sentence, places_path, read_tsv
 from wuku.errors import InputError
-from wuku.formats.files import read_lines, write_file, write_folder
-from wuku.formats.jsonl import read_documents, read_entries
-from wuku.formats.sheets import read_rows, write_rows
-from wuku.formats.tsv import format_place, format_sentence, places_path, read_tsv
+from wuku.io.files import read_lines, write_file, write_folder
+from wuku.io.jsonl import read_documents, read_entries
+from wuku.io.sheets import read_rows, write_rows
 from wuku.records import Document, Doubt, Span
 
 CODES = {"实体": "ST", "国家": "GJ"}

@@ -4,9 +4,9 @@ import openpyxl
 import pytest
 
 from wuku.errors import WukuError
-from wuku.formats.columns import Columns
-from wuku.formats.inputs import Inputs
-from wuku.formats.limits import MAX_TEXT
+from wuku.io.columns import Columns
+from wuku.io.inputs import Inputs
+from wuku.io.limits import MAX_TEXT
 
 ROWS = [
     ["装备一览"],

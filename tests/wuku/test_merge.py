@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.merging import merge_claims
-from wuku.outputs.facts import Fact
+from wuku.records import Fact
 
 
 @pytest.fixture(scope="module")

@@ -13,11 +13,11 @@ from openpyxl.utils.escape import unescape
 
 from wuku.errors import WukuError
 from wuku.outputs import rows
-from wuku.outputs.facts import Fact, facts_of
+from wuku.outputs.facts import facts_of
 from wuku.outputs.neo4j import write_neo4j
 from wuku.outputs.rdf import ntriples_lines, turtle_lines
 from wuku.outputs.rows import FACT_COLUMNS, fact_row, write_table
-from wuku.records import Document, Span
+from wuku.records import Document, Fact, Span
 
 PIECES = [
     "=1+1",

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from wuku.matching.subjects import SubjectFinder
+from wuku.linking.subjects import SubjectFinder
 from wuku.records import Span
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
 
 MARK = re.compile(r"<(.+?)\|(.+?)\|(.*?)>")  # <text|label|subject>, where T is the title
@@ -44,7 +44,7 @@ def test_each_value_goes_to_its_equipment(table, title, marked):
         start = len(MARK.sub(r"\1", marked[: mark.start()]))
         spans.append(Span(start, start + len(mark[1]), mark[1], mark[2]))
         expected.append(title if mark[3] == "T" else mark[3] or None)
-    SubjectFinder(table, ValueReader(table)).assign(title, fold(text), spans)
+    SubjectFinder(table, ValueReader(table)).assign(title, normalise(text), spans)
     assert [span.subject for span in spans] == expected
 
 

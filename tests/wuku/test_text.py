@@ -2,23 +2,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wuku.text.folding import fold, key_of
-from wuku.text.ornaments import trimmed
+from wuku.text.normalising import key_of, normalise
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cuts_word
 from wuku.text.sentences import split_sentences
+from wuku.text.symbols import trimmed
 
 awkward_text = st.text() | st.text("歼-20。！？\n\r ”）ＡⅡ㎞…\u200b𠀀😀級")
 
 
 @given(awkward_text)
 def test_folding_keeps_offsets(text):
-    assert len(fold(text)) == len(text)
+    assert len(normalise(text)) == len(text)
 
 
 def test_spellings_of_a_name_share_a_key():
-    assert fold("ＡＮ／ＡＰＧ－７７雷達「戰鬥」") == "AN/APG-77雷达“战斗”"
-    assert {key_of(fold(name)) for name in ("殲-8Ⅱ", "“歼 8II”", "歼—８ii")} == {"歼8ii"}
+    assert normalise("ＡＮ／ＡＰＧ－７７雷達「戰鬥」") == "AN/APG-77雷达“战斗”"
+    assert {key_of(normalise(name)) for name in ("殲-8Ⅱ", "“歼 8II”", "歼—８ii")} == {"歼8ii"}
 
 
 @given(awkward_text)

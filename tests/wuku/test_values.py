@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.values.lists import split_items
 from wuku.values.reader import ValueReader
 
@@ -49,7 +49,7 @@ def values(table):
     ],
 )
 def test_normalised_values(values, table, label, text, value, unit):
-    assert values.normalise(table.by_name[label], fold(text)) == (value, unit)
+    assert values.normalise(table.by_name[label], normalise(text)) == (value, unit)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_any_text_parses_without_error(values, table, pieces):
 
 
 def test_lists_remarks_and_countries(values, table):
-    assert split_items(fold("波音公司（原麦道、休斯）、“洛马”等")) == ["波音公司", "洛马"]
+    assert split_items(normalise("波音公司（原麦道、休斯）、“洛马”等")) == ["波音公司", "洛马"]
     assert values.parse(table.by_name["国家"], "苏/俄") == ["苏联", "俄罗斯"]
     assert values.parse(table.by_name["国家"], "南美") == []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from wuku.errors import InputError
-from wuku.formats.files import draft_of, read_lines, write_file, write_folder
+from wuku.io.files import draft_of, read_lines, write_file, write_folder
 
 OLD = {"a": "old", "b": "old", "gone": "old", "logs/1": "old", "notes": "mine"}
 NEW = {"a": "new", "b": "new", "added": "new", "logs/2": "new"}

@@ -7,8 +7,8 @@ import click
 
 from train.commands.shared import check_model_output
 from train.settings import DistillSettings
-from wuku.cli import PATH, overwrite_option
-from wuku.settings import resolve_settings, setting_options
+from wuku.commands.cli import PATH, overwrite_option
+from wuku.commands.settings import resolve_settings, setting_options
 
 
 @click.command()
@@ -19,7 +19,7 @@ from wuku.settings import resolve_settings, setting_options
 @setting_options(DistillSettings)
 def distill(model: Path, text: str, output: Path, overwrite: bool, config: Path | None, **flags: Any) -> None:
     """Make a small, fast model that learns from MODEL's reading of unlabelled text."""
-    from wuku.formats.inputs import read_input
+    from wuku.io.inputs import read_input
 
     settings = resolve_settings(DistillSettings, "distill", config, flags)
     check_model_output(output, overwrite)

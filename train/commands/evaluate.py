@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH, device_option
+from wuku.commands.cli import PATH, device_option
+from wuku.commands.corpus_options import from_option, rename_option
 from wuku.corpora import read_corpus
-from wuku.corpora.options import from_option, rename_option
 from wuku.errors import InputError
 
 

@@ -8,9 +8,9 @@ import click
 from train.architectures import ARCHITECTURES
 from train.commands.shared import load_dataset
 from train.settings import FitSettings
-from wuku.cli import PATH, overwrite_option
-from wuku.corpora.options import from_option, rename_option
-from wuku.settings import resolve_settings, setting_options
+from wuku.commands.cli import PATH, overwrite_option
+from wuku.commands.corpus_options import from_option, rename_option
+from wuku.commands.settings import resolve_settings, setting_options
 
 _COUNT = click.IntRange(1)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from train.settings import FitSettings
-from wuku.cli import refuse_replacing
+from wuku.commands.cli import refuse_replacing
 from wuku.errors import WukuError
 
 if TYPE_CHECKING:

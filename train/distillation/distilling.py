@@ -12,7 +12,15 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from train.distillation.lessons import STATE_WIDTH, Lesson, Variations, principal_axes, read_windows, rebalanced, teach
+from train.distillation.teacher_outputs import (
+    STATE_WIDTH,
+    TeacherOutput,
+    Variations,
+    principal_axes,
+    read_windows,
+    rebalanced,
+    teach,
+)
 from train.job import journal_for
 from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
@@ -44,21 +52,25 @@ def make_student(teacher: Tagger, settings: DistillSettings) -> Tagger:
 
 
 def train_student(
-    student: Tagger, finder: SpanFinder, lessons: list[Lesson], settings: DistillSettings, journal: Journal
+    student: Tagger,
+    finder: SpanFinder,
+    teacher_outputs: list[TeacherOutput],
+    settings: DistillSettings,
+    journal: Journal,
 ) -> None:
     device = choose_device(settings.device)
     state_reader = nn.Linear(settings.width, STATE_WIDTH).to(device)
-    variations = Variations(lessons, settings.swap, settings.seed)
-    lessons = rebalanced(lessons)
-    lengths = [len(lesson.ids) + 2 for lesson in lessons]
+    variations = Variations(teacher_outputs, settings.swap, settings.seed)
+    teacher_outputs = rebalanced(teacher_outputs)
+    lengths = [len(taught.ids) + 2 for taught in teacher_outputs]
 
     def losses() -> Iterator[Tensor]:
         for indexes in shuffled_batches(lengths, _BATCH_TOKENS, settings.seed):
-            batch = [variations.vary(lessons[index]) for index in indexes]
-            targets, mask = pad([lesson.targets for lesson in batch], device)
+            batch = [variations.vary(teacher_outputs[index]) for index in indexes]
+            targets, mask = pad([taught.targets for taught in batch], device)
             emissions, states = targets[mask].float().split([student.crf.num_tags, STATE_WIDTH], dim=-1)
             with precision(device, True):
-                scores = student(*pad([finder.vocabulary.frame(lesson.ids) for lesson in batch], device))
+                scores = student(*pad([finder.vocabulary.frame(taught.ids) for taught in batch], device))
                 predicted_states = state_reader(scores.states[mask]).float()
             softened = [(side / _TEMPERATURE).log_softmax(-1) for side in (scores.emissions[mask], emissions)]
             tagging = _TEMPERATURE**2 * nn.functional.kl_div(
@@ -81,8 +93,8 @@ def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output:
     with journal_for(output) as journal:
         student = make_student(teacher, settings)
         with reusing_freed_memory():
-            lessons = teach(teacher, finder, inputs, device)
+            teacher_outputs = teach(teacher, finder, inputs, device)
         del teacher
-        train_student(student, finder, lessons, settings, journal)
+        train_student(student, finder, teacher_outputs, settings, journal)
         record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
         save_model(output, student, finder, folder.table, folder.manifest["finds_facts"], journal, record)

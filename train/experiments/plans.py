@@ -10,9 +10,9 @@ from typing import NamedTuple
 from train.datasets import Dataset
 from train.experiments.sampling import distinct, size, stratified_folds, subset
 from train.settings import FitSettings
-from wuku.cli import argument_text
 from wuku.errors import WukuError
 from wuku.records import Document
+from wuku.text.arguments import argument_text
 
 TEST = "tested on"
 

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from train.experiments.plans import TEST
 from train.presenting import markdown_table, plotting
-from wuku.formats.edits import EditGuard
-from wuku.formats.files import write_file
-from wuku.formats.sheets import write_rows
+from wuku.io.edits import EditGuard
+from wuku.io.files import write_file
+from wuku.io.sheets import write_rows
 
 _ROW_NAMES = ("model", "size", "trained on", TEST)
 _PERCENTAGES = ("precision", "recall", "f1")

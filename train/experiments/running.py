@@ -21,7 +21,7 @@ from train.fitting import Fit, fit
 from train.journal import Journal
 from train.scoring import OVERALL, score_finder
 from wuku.errors import InputError
-from wuku.formats.files import write_file
+from wuku.io.files import write_file
 from wuku.parallel import end_with_parent, usable_cores
 
 Row = dict[str, Any]

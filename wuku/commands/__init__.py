@@ -1,7 +1,7 @@
 """The `wuku` program."""
 
-from wuku.cli import Program
 from wuku.commands.audit import audit
+from wuku.commands.cli import Program
 from wuku.commands.extract import extract
 from wuku.commands.init import init
 from wuku.commands.merge import merge

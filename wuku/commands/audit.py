@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH, device_option, overwrite_option, refuse_replacing
+from wuku.commands.cli import PATH, device_option, overwrite_option, refuse_replacing
 from wuku.commands.merge import table_option
 
 
@@ -32,7 +32,7 @@ def audit(
     MODEL (default: model) is a model folder, or the file that `wuku extract` wrote of ENTRIES (default: entries.jsonl).
     Without -o, a terminal gets a list, and anything else JSON lines.
     """
-    from wuku.formats.files import refuse_overwriting_input
+    from wuku.io.files import refuse_overwriting_input
     from wuku.knowledge.auditing import Auditor
     from wuku.knowledge.claims import ClaimReader
     from wuku.knowledge.findings import KINDS

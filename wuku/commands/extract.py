@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from wuku.cli import PATH, argument_text, device_option, overwrite_option
+from wuku.commands.cli import PATH, device_option, overwrite_option
 from wuku.commands.writing import FORMATS_BY_SUFFIX, guard_output
+from wuku.text.arguments import argument_text
 
 FORMATS = ("view", "documents", "facts", "triples", "csv", "xlsx", "parquet", "neo4j", "ntriples", "turtle")
 
@@ -38,9 +39,9 @@ def extract(model: Path, sources: tuple[str, ...], output: Path | None, form: st
     A terminal gets a coloured view, and anything else documents with spans as JSON lines. An -o that ends in .csv,
     .xlsx, .parquet, .nt or .ttl gets that format. A run with -o that was stopped resumes when it is started again.
     """
-    from wuku.extraction.job import Job
-    from wuku.formats.columns import Columns
-    from wuku.formats.inputs import Inputs
+    from wuku.commands.job import Job
+    from wuku.io.columns import Columns
+    from wuku.io.inputs import Inputs
 
     form = _format(form, options["triples"], output)
     ray = options["ray"] or options["ray_address"] is not None

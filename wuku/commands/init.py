@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH
+from wuku.commands.cli import PATH
 
 _TEMPLATES = Path(__file__).parents[1] / "templates"
 
@@ -15,7 +15,7 @@ _TEMPLATES = Path(__file__).parents[1] / "templates"
 @click.option("--table", default="equipment", help="The table to start from: equipment, crops, entities, or a folder.")
 def init(folder: Path, table: str) -> None:
     """Make a work folder, with scrapy.cfg, settings and a table to edit. Files that are there already stay."""
-    from wuku.formats.files import draft_of
+    from wuku.io.files import draft_of
     from wuku.table import find_table
 
     copies = {folder / "table" / path.name: path for path in find_table(table).glob("*.csv")}

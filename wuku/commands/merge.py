@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wuku.cli import PATH, overwrite_option
+from wuku.commands.cli import PATH, overwrite_option
 from wuku.commands.writing import FORMATS_BY_SUFFIX, guard_output
 from wuku.errors import InputError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import wuku
-from wuku.cli import PATH, device_option
+from wuku.commands.cli import PATH, device_option
 from wuku.errors import needing_extra
 
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from wuku.cli import refuse_replacing
+from wuku.commands.cli import refuse_replacing
 
 FORMATS_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet", ".nt": "ntriples", ".ttl": "turtle"}
 
 
 def guard_output(output: Path, form: str, overwrite: bool, read_files: list[Path]) -> None:
-    from wuku.formats.files import refuse_overwriting_input
-    from wuku.formats.inputs import SHEET_SUFFIXES
+    from wuku.io.files import refuse_overwriting_input
+    from wuku.io.inputs import SHEET_SUFFIXES
     from wuku.outputs.neo4j import NODES, RELATIONSHIPS
 
     for path in (output / NODES, output / RELATIONSHIPS) if form == "neo4j" else (output,):

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from wuku.cli import argument_text
 from wuku.corpora.offsets import Mark, after_bom, code_points, locate, utf16_units, with_crlf
 from wuku.corpora.reading import Place, Reading
 from wuku.errors import InputError
-from wuku.formats.files import read_lines, read_text, write_file, write_folder
+from wuku.io.files import read_lines, read_text, write_file, write_folder
 from wuku.records import Document, Span
+from wuku.text.arguments import argument_text
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
 _OTHER_KIND = re.compile(r"(?:[REAMN#]\d\S*|\*)\s")

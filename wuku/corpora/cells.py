@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wuku.corpora.conll import Row
 from wuku.corpora.tags import parse_tag
 from wuku.errors import InputError
-from wuku.formats.files import MAX_LINE_CHARACTERS, read_lines
+from wuku.io.files import MAX_LINE_CHARACTERS, read_lines
 
 _COLUMNS = {  # names in order of preference, with only their letters
     "token": "token word char character 字 词 字符",

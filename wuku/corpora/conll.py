@@ -8,9 +8,9 @@ from pathlib import Path
 
 from wuku.corpora.reading import Reading
 from wuku.corpora.tags import Sentence, Token, add_sentences, parse_tag, tagged
+from wuku.corpora.tsv import unquoted
 from wuku.errors import InputError
-from wuku.formats.files import read_lines, write_file
-from wuku.formats.tsv import unquoted
+from wuku.io.files import read_lines, write_file
 from wuku.records import Document
 
 Row = tuple[int, list[str]]  # a line's number and cells

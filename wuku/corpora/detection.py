@@ -7,9 +7,9 @@ from pathlib import Path
 from wuku.corpora.cells import find_header, headless_separator
 from wuku.corpora.doccano import SPAN_FIELDS
 from wuku.corpora.json_records import read_records
+from wuku.corpora.tsv import unquoted
 from wuku.errors import InputError
-from wuku.formats.files import read_lines
-from wuku.formats.tsv import unquoted
+from wuku.io.files import read_lines
 
 _BY_SUFFIX = {
     **{f".{name}": name for name in ("jsonl", "bio", "bioes", "bmes", "conll", "csv", "tsv")},

@@ -71,7 +71,7 @@ def write_corpus(
 ) -> None:
     """Write documents, whole or not at all. Without `format`, the file's ending tells it."""
     from wuku.corpora import brat, cluener, conll, detection, doccano, label_studio, native, spreadsheets
-    from wuku.formats.jsonl import write_records
+    from wuku.io.jsonl import write_records
 
     format = _known(format or detection.format_for_output(path))
     if format != "brat" and path.is_dir():

@@ -8,8 +8,8 @@ import orjson
 
 from wuku.corpora.reading import Place
 from wuku.errors import InputError
-from wuku.formats.files import read_lines, read_text, write_file
-from wuku.formats.jsonl import read_objects, to_document
+from wuku.io.files import read_lines, read_text, write_file
+from wuku.io.jsonl import read_objects, to_document
 from wuku.records import Document
 
 Record = dict[str, Any]

@@ -10,7 +10,7 @@ import orjson
 from wuku.corpora.json_records import Record, document_of, read_records, record_of
 from wuku.corpora.offsets import Mark, code_points, locate, utf16_units
 from wuku.corpora.reading import Place, Reading
-from wuku.formats.files import write_file
+from wuku.io.files import write_file
 from wuku.records import Document
 
 _ID = "document_id"  # JSON-MIN writes the task's number over a field named id

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from wuku.corpora.json_records import document_of, read_records
 from wuku.corpora.reading import Place, Reading
-from wuku.formats.files import write_file
-from wuku.formats.manifest import DATASET, read_manifest
-from wuku.formats.tsv import STRAY, format_place, format_sentence, places_path, read_tsv
+from wuku.corpora.tsv import STRAY, format_place, format_sentence, places_path, read_tsv
+from wuku.io.files import write_file
 from wuku.records import Document
 from wuku.table import load_table
+from wuku.table.manifest import DATASET, read_manifest
 
 
 def read_jsonl(path: Path, reading: Reading) -> None:

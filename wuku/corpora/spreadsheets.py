@@ -15,7 +15,7 @@ from wuku.corpora.offsets import Mark, code_points, locate, utf16_units, with_cr
 from wuku.corpora.reading import Place, Reading
 from wuku.corpora.tags import Sentence, Token, add_sentences, parse_tag, tagged
 from wuku.errors import InputError
-from wuku.formats.sheets import unescape, write_rows
+from wuku.io.sheets import unescape, write_rows
 from wuku.records import Document
 
 _ITEM = re.compile(r"[^ \t\x02]+")  # PaddleNLP parts items with \x02

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wuku.corpora.reading import Place, Reading
+from wuku.corpora.tsv import STRAY, escape, unescape
 from wuku.errors import InputError
-from wuku.formats.tsv import STRAY, escape, unescape
 from wuku.records import Document, Span
 
 UNCLOSED = "spans without their E- tag, kept"

@@ -11,11 +11,11 @@ from tokenizers import Tokenizer
 
 from wuku.errors import InputError, WukuError
 from wuku.extraction.spans import Backend, SpanFinder
-from wuku.formats.files import utf8_path
-from wuku.formats.manifest import MODEL, read_manifest
+from wuku.io.files import utf8_path
 from wuku.network import features
 from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
+from wuku.table.manifest import MODEL, read_manifest
 
 if TYPE_CHECKING:
     from wuku.network.tagger import Tagger

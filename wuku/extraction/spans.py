@@ -9,8 +9,8 @@ from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
 from wuku.network.windows import passages, windows
 from wuku.records import Span
-from wuku.text.folding import fold
-from wuku.text.ornaments import trimmed
+from wuku.text.normalising import normalise
+from wuku.text.symbols import trimmed
 
 # Framed token ids of each window → its (length, tags) emissions
 Backend = Callable[[Sequence[np.ndarray]], list[np.ndarray]]
@@ -27,8 +27,8 @@ class SpanFinder:
     backend: Backend
     decoder: Decoder
 
-    def find(self, texts: Sequence[str], folded: Sequence[str] | None = None) -> list[list[Span]]:
-        tokens = [self.vocabulary.tokenise(text) for text in folded or map(fold, texts)]
+    def find(self, texts: Sequence[str], normalised: Sequence[str] | None = None) -> list[list[Span]]:
+        tokens = [self.vocabulary.tokenise(text) for text in normalised or map(normalise, texts)]
         work = [
             (index, first, last)
             for index, text in enumerate(texts)

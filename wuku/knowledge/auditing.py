@@ -64,7 +64,7 @@ class Auditor:
             same = [pair for pair in pairs if pair.sense == claim.sense and reader.is_single(attribute, pair.sense)]
             return same or (pairs if all(_is_slip(claim, pair) for pair in pairs) else [])
         if attribute.type == "country":
-            named = set(map(reader.land_of, reader.items(attribute, passage.folded)))
+            named = set(map(reader.land_of, reader.items(attribute, passage.normalised)))
             return [] if any(reader.land_of(item) in named for pair in pairs for item in pair.items) else pairs
         return []  # a second maker, name or engine does not deny the first
 

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from wuku.knowledge.distinctions import Distinctions, load_distinctions
-from wuku.outputs.facts import Fact
+from wuku.records import Fact
 from wuku.table import Attribute, Table, load_table
-from wuku.text.folding import fold, fold_value, key_of
+from wuku.table.distinctions import Distinctions, load_distinctions
+from wuku.text.normalising import key_of, normalise, normalise_value
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.values.dates import Period
 from wuku.values.lists import without_remarks
@@ -65,15 +65,15 @@ class ClaimReader:
 
     def read(self, fact: Fact, source: str = "") -> Claim:
         attribute = self.table.by_name[fact.attribute]
-        folded = fold_value(fact.text)
+        normalised = normalise_value(fact.text)
         if attribute.type in MEASURED:
-            value = next(iter(self.items(attribute, folded)), None)
+            value = next(iter(self.items(attribute, normalised)), None)
         else:
-            value = key_of(self.values.normalise(attribute, folded)[0])
+            value = key_of(self.values.normalise(attribute, normalised)[0])
         return Claim(fact, source, attribute, value, self.sense(attribute, self._surroundings(attribute, fact)))
 
-    def items(self, attribute: Attribute, folded: str) -> list[Value]:
-        items = self.values.parse(attribute, folded)
+    def items(self, attribute: Attribute, normalised: str) -> list[Value]:
+        items = self.values.parse(attribute, normalised)
         if attribute.type != "quantity":
             return items if attribute.type == "date" else [key for key in map(key_of, items) if key]
         # A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h.
@@ -96,8 +96,8 @@ class ClaimReader:
         else:
             start = fact.start - fact.sentence_start
         end = start + len(fact.text)
-        lead = _CLAUSE_BREAK.split(fold(fact.sentence[max(0, start - _SENSE_REACH) : start]))[-1]
-        rest = fold(fact.sentence[end : end + _SENSE_REACH])
+        lead = _CLAUSE_BREAK.split(normalise(fact.sentence[max(0, start - _SENSE_REACH) : start]))[-1]
+        rest = normalise(fact.sentence[end : end + _SENSE_REACH])
         if attribute.type == "date":
             return f"{lead[-_DATE_LEAD:]} {_CLAUSE_BREAK.split(rest)[0]}"
         remark = _REMARK_AFTER.match(rest)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wuku.outputs.facts import Fact
+from wuku.records import Fact
 
 KINDS = ("contradicted", "implausible", "missing")
 

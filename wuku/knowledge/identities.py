@@ -11,7 +11,7 @@ from os.path import commonprefix
 
 from wuku.knowledge.claims import Claim, ClaimReader
 from wuku.knowledge.profiles import Profile, Profiler
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 MOST_COMPARED = 200  # past so many things of one name, or values of one attribute, only equal ones are joined
 _MOST_SPELLINGS = 20  # of a thing's names, the most detailed so many are checked
@@ -38,7 +38,7 @@ def identify(claims: Iterable[Claim], reader: ClaimReader) -> list[list[Claim]]:
         mentions[claim.document, claim.fact.subject].append(claim)
     by_profile: dict[Profile, list[list[Claim]]] = defaultdict(list)
     for mention in mentions.values():
-        kinds = [fold(claim.fact.text) for claim in mention if claim.attribute.type == "kind"]
+        kinds = [normalise(claim.fact.text) for claim in mention if claim.attribute.type == "kind"]
         countries = [str(claim.value) for claim in mention if claim.attribute.type == "country"]
         by_profile[profiler.profile(mention[0].fact.subject or "", kinds, countries)].append(mention)
     things, index = _join_spellings(by_profile)

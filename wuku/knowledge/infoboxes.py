@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wuku.knowledge.claims import Claim, ClaimReader, Sense, Value, overlap
 from wuku.records import Entry
 from wuku.table import Attribute
-from wuku.text.folding import fold, fold_value, key_of
+from wuku.text.normalising import key_of, normalise, normalise_value
 from wuku.values.lists import remarks_in
 from wuku.values.quantities import Quantity
 
@@ -27,17 +27,17 @@ class Infobox:
     def __init__(self, entry: Entry, reader: ClaimReader) -> None:
         self.entry = entry
         self._reader = reader
-        self._values = [fold_value(value).strip() for _, value in entry.infobox]
+        self._values = [normalise_value(value).strip() for _, value in entry.infobox]
         self.pairs: dict[Attribute, list[Pair]] = defaultdict(list)
         blanks = ("", *reader.table.words_for("no value"))
         for (key, text), value in zip(entry.infobox, self._values, strict=True):
             if (attribute := reader.table.attribute_for(key)) and value.strip("-/?") not in blanks:
-                sense = reader.sense(attribute, " ".join([fold(key), *remarks_in(value)]))
+                sense = reader.sense(attribute, " ".join([normalise(key), *remarks_in(value)]))
                 self.pairs[attribute].append(Pair(key, text, reader.items(attribute, value), sense))
 
     @cached_property
     def _words(self) -> str:
-        return "\n".join(map(key_of, [fold(self.entry.title), *self._values]))
+        return "\n".join(map(key_of, [normalise(self.entry.title), *self._values]))
 
     def confirms(self, claim: Claim) -> bool:
         """Whether a value under the claim's own attribute agrees with it."""
@@ -60,11 +60,11 @@ class Infobox:
 
     def _has_number(self, claim: Claim) -> bool:
         """As in 8.5/9.2米, or under a key that gives the unit."""
-        numbers = _NUMBER.findall(fold(claim.fact.text).replace(",", ""))
+        numbers = _NUMBER.findall(normalise(claim.fact.text).replace(",", ""))
         if not isinstance(claim.value, Quantity) or not numbers:
             return False
         for pair in self.pairs.get(claim.attribute, ()):
-            stated = _NUMBER.findall(fold(pair.text).replace(",", ""))
+            stated = _NUMBER.findall(normalise(pair.text).replace(",", ""))
             if numbers[0] in stated and len(stated) > len(pair.items):
                 return True
         return False

@@ -10,7 +10,7 @@ from typing import Any
 from wuku.knowledge.claims import Claim, ClaimReader, Sense, Value, overlap
 from wuku.knowledge.identities import MOST_COMPARED, identify
 from wuku.table import Attribute
-from wuku.text.folding import fold, fold_value, key_of
+from wuku.text.normalising import key_of, normalise, normalise_value
 from wuku.values.dates import Period
 from wuku.values.quantities import Quantity
 
@@ -72,7 +72,7 @@ def merge_claims(claims: Iterable[Claim], reader: ClaimReader) -> list[Record]:
 
 def _as_node(name: str) -> str:
     """A name as a graph spells it."""
-    return " ".join(fold(name).split())
+    return " ".join(normalise(name).split())
 
 
 def _place(claim: Claim) -> tuple[tuple[str, str], int, str]:
@@ -105,7 +105,7 @@ def _values(attribute: Attribute, claims: list[Claim], reader: ClaimReader) -> l
     equals: dict[object, list[Claim]] = defaultdict(list)
     for claim in claims:
         # 同年8月 is another date in each document.
-        equals[claim.value or (claim.document, key_of(fold(claim.fact.text)))].append(claim)
+        equals[claim.value or (claim.document, key_of(normalise(claim.fact.text)))].append(claim)
     values: list[Merged] = []
     for group in sorted(equals.values(), key=lambda group: (_vagueness(group[0].value), str(group[0].value))):
         near = values if len(equals) <= MOST_COMPARED else []
@@ -115,14 +115,14 @@ def _values(attribute: Attribute, claims: list[Claim], reader: ClaimReader) -> l
         else:
             values.append(Merged(group))
     for merged in values:
-        merged.value, merged.unit = reader.values.normalise(attribute, fold_value(merged.claims[0].fact.text))
+        merged.value, merged.unit = reader.values.normalise(attribute, normalise_value(merged.claims[0].fact.text))
     values.sort(key=lambda merged: (-len(merged.documents), -(merged.confidence or 0)))
     _find_rivals(attribute, [merged for merged in values if merged.claims[0].value][:MOST_COMPARED], reader)
     return values
 
 
 def _covers(vague: Claim, exact: Claim, reader: ClaimReader) -> bool:
-    if isinstance(vague.value, Period) and not vague.value.precision and _FROM_TO.search(fold(vague.fact.text)):
+    if isinstance(vague.value, Period) and not vague.value.precision and _FROM_TO.search(normalise(vague.fact.text)):
         return False  # 1962到1984年 says how long, and is no rough way to say 1963年
     return bool(vague.value and exact.value and reader.covers(vague.attribute, vague.value, exact.value))
 

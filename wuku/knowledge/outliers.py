@@ -8,10 +8,10 @@ from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.findings import Finding
 from wuku.knowledge.infoboxes import Infobox, Pair
 from wuku.knowledge.profiles import Profiler
-from wuku.matching.signatures import without_sense
+from wuku.linking.names import without_sense
 from wuku.outputs.facts import value_text
 from wuku.table import Attribute
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.values.quantities import Quantity
 
 _LEAST_PEERS = 10
@@ -24,7 +24,7 @@ def find_outliers(infoboxes: Iterable[Infobox], reader: ClaimReader) -> Iterator
     profiler = Profiler(reader)
     peers: dict[tuple[str, Attribute], list[tuple[Quantity, Infobox, Pair]]] = defaultdict(list)
     for infobox in infoboxes:
-        noun = profiler.noun_of(without_sense(fold(infobox.entry.title)))
+        noun = profiler.noun_of(without_sense(normalise(infobox.entry.title)))
         for attribute, pairs in infobox.pairs.items() if len(noun) > 1 else ():
             for pair in pairs:
                 if len(pair.items) == 1 and isinstance(quantity := pair.items[0], Quantity) and quantity.high:

@@ -1,7 +1,7 @@
 """What tells one thing from another across documents.
 
-Within one text a shared designation is enough (see `wuku.matching.cast`). Across a corpus it is not: 59式 is a tank, a
-pistol and a gun. So a name is taken apart into a handle, which must be equal, and traits, which must not clash.
+Within one text a shared designation is enough (see `wuku.linking.clusters`). Across a corpus it is not: 59式 is a tank,
+a pistol and a gun. So a name is taken apart into a handle, which must be equal, and traits, which must not clash.
 """
 
 import re
@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wuku.knowledge.claims import ClaimReader
-from wuku.matching.signatures import HAN, Signer, without_sense
-from wuku.text.folding import fold, key_of
+from wuku.linking.names import HAN, NameParser, without_sense
+from wuku.text.normalising import key_of, normalise
 from wuku.text.phrases import phrase_set
 from wuku.values.lists import without_remarks
 
@@ -104,7 +104,7 @@ class Profiler:
     def __init__(self, reader: ClaimReader) -> None:
         table, self._values, self._distinctions = reader.table, reader.values, reader.distinctions
         named = table.of_type("name", "part")
-        self._signer = Signer(table, reader.values)
+        self._name_parser = NameParser(table, reader.values)
         self._nouns = phrase_set(table.words_for("noun", *named))
         self._modifiers = set(table.words_for("modifier", *named))
         self._variant_markers = phrase_set(self._distinctions.variant_markers)
@@ -119,8 +119,8 @@ class Profiler:
         lands = (self._distinctions.countries.get(country, country) for country in profile.countries or countries)
         return profile._replace(noun=noun, countries=frozenset(lands))
 
-    def noun_of(self, folded: str) -> str:
-        name = _AFTER_CHINESE.sub("", without_remarks(folded[:_LONGEST_NAME]))
+    def noun_of(self, normalised: str) -> str:
+        name = _AFTER_CHINESE.sub("", without_remarks(normalised[:_LONGEST_NAME]))
         noun = self._nouns.ending_at(name, len(name))
         return self._distinctions.nouns.get(noun, noun)
 
@@ -130,9 +130,9 @@ class Profiler:
         return [name[end - 3 : end] for end in ends if self._generic.ending_at(name, end) not in self._modifiers]
 
     def _take_apart(self, spelling: str) -> Profile:
-        folded = fold(spelling)
-        name = without_sense(folded)[:_LONGEST_NAME]
-        signature = self._signer.sign(name)
+        normalised = normalise(spelling)
+        name = without_sense(normalised)[:_LONGEST_NAME]
+        signature = self._name_parser.parse(name)
         calibres = [found for found in self._values.quantities.find(name) if found[2].is_calibre]
         rest = name
         for start, end, _ in calibres:
@@ -151,10 +151,10 @@ class Profiler:
             stem: marker for stem, marker in signature.stems.items() if stem.rstrip(_NUMERALS) not in signature.prefixes
         }
         singles = {stem for stem, marker in stems.items() if marker in self._distinctions.single_markers}
-        sense = folded.removeprefix(without_sense(folded))[:_LONGEST_NAME]
-        hull_numbers = self._signer.sign(sense[1:-1]).codes if singles and sense.isascii() else set()
+        sense = normalised.removeprefix(without_sense(normalised))[:_LONGEST_NAME]
+        hull_numbers = self._name_parser.parse(sense[1:-1]).codes if singles and sense.isascii() else set()
         return Profile(
-            key=key_of(folded),
+            key=key_of(normalised),
             codes=frozenset(signature.codes | hull_numbers),
             stems=frozenset(stems.keys() | (set() if signature.codes else signature.brands)),
             brands=frozenset(signature.brands),

@@ -7,12 +7,12 @@ from typing import Any
 
 import wuku
 from wuku.errors import InputError
-from wuku.formats.jsonl import read_entries, read_objects, to_document
-from wuku.formats.sheets import read_rows
-from wuku.outputs.facts import Fact, facts_of
-from wuku.records import Document, Entry
+from wuku.io.jsonl import read_entries, read_objects, to_document
+from wuku.io.sheets import read_rows
+from wuku.outputs.facts import facts_of
+from wuku.records import Document, Entry, Fact
 from wuku.table import Table
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 _FACT_FIELDS = ("subject", "attribute", "text")
 _NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?(?:[eE]-[0-9]+)?")
@@ -40,7 +40,7 @@ def _document(record: dict[str, Any], line: int, table: Table) -> Document:
 def _number(cell: Any, name: str) -> float | None:
     if cell in (None, ""):
         return None
-    written = fold(str(cell)).strip()
+    written = normalise(str(cell)).strip()
     # A confidence has a decimal comma, if any; an offset a thousands one.
     written = written.replace(",", "." if name == "confidence" else "")
     if not _NUMBER.fullmatch(written):

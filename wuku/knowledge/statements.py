@@ -5,12 +5,12 @@ from bisect import bisect_left
 from functools import cached_property
 
 from wuku.knowledge.claims import Claim, ClaimReader
-from wuku.matching.assertions import AssertionReader
-from wuku.matching.clauses import LEAD_REACH, bracket_around
-from wuku.matching.subjects import hold_spans
+from wuku.linking.assertions import AssertionReader
+from wuku.linking.clauses import LEAD_REACH, bracket_around
+from wuku.linking.subjects import mask_spans
 from wuku.records import Document, Span
 from wuku.table import Table
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 from wuku.text.phrases import phrase_set
 
 _CLAUSE_BREAK = re.compile("[,;。!?\n]")
@@ -25,12 +25,12 @@ class Passage:
         self._starts = [span.start for span in self._names]
 
     @cached_property
-    def folded(self) -> str:
-        return fold(self._document.text)
+    def normalised(self) -> str:
+        return normalise(self._document.text)
 
     @cached_property
     def held(self) -> str:
-        return hold_spans(self.folded, self._document.spans)
+        return mask_spans(self.normalised, self._document.spans)
 
     def clause_start(self, position: int) -> int:
         lead = self.held[max(0, position - LEAD_REACH) : position]
@@ -61,8 +61,8 @@ class StatementReader:
             return False
         if after and after.start - span.end <= _NEAR and passage.clause_start(after.start) <= span.start:
             return False
-        if claim.attribute.type == "country" and self._owners.starting_at(passage.folded, span.end):
-            return self._copulas.ending_at(passage.folded, span.start) != ""
+        if claim.attribute.type == "country" and self._owners.starting_at(passage.normalised, span.end):
+            return self._copulas.ending_at(passage.normalised, span.start) != ""
         return self._assertions.is_asserted(passage.held, start, span)
 
     def is_outright(self, claim: Claim, passage: Passage) -> bool:

@@ -6,14 +6,15 @@ from typing import Any
 
 import orjson
 
-from wuku.formats.files import write_file
+from wuku.io.files import write_file
 from wuku.knowledge.claims import Claim
 from wuku.knowledge.findings import COLUMNS, Finding
 from wuku.knowledge.merging import Merged, Record
-from wuku.outputs.facts import Fact, amounts, value_text
+from wuku.outputs.facts import amounts, value_text
 from wuku.outputs.neo4j import write_neo4j
 from wuku.outputs.rdf import ntriples_lines, turtle_lines
 from wuku.outputs.rows import TABLE_WRITERS, write_table
+from wuku.records import Fact
 from wuku.table import Table
 
 _VALUE_COLUMNS: dict[str, type] = {

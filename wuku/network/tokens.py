@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from wuku.matching.signatures import LETTERS
+from wuku.linking.names import LETTERS
 
 _TOKEN = re.compile(rf"[0-9]{{1,40}}|[{LETTERS}]{{1,40}}|\n+| {{2,}}|\S")
 # Chinese encoders know full-width punctuation best, and lack curly quotes.
@@ -29,8 +29,8 @@ def usual_spelling(token: str) -> str:
     return _SPELLINGS.get(token[0], token)
 
 
-def split_tokens(folded: str) -> list[str]:
-    return _TOKEN.findall(folded)
+def split_tokens(normalised: str) -> list[str]:
+    return _TOKEN.findall(normalised)
 
 
 class Vocabulary:
@@ -43,8 +43,8 @@ class Vocabulary:
         self.special = special
         self._ids: dict[str, int] = {}
 
-    def tokenise(self, folded: str) -> Tokens:
-        matches = list(_TOKEN.finditer(folded))
+    def tokenise(self, normalised: str) -> Tokens:
+        matches = list(_TOKEN.finditer(normalised))
         known = self._ids
         ids = [known.get(match[0]) or self._look_up(match[0]) for match in matches]
         return Tokens(np.array(ids, np.int64), [match.start() for match in matches], [match.end() for match in matches])

@@ -2,37 +2,27 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
-from wuku.records import Document, Span, Triple
+from wuku.records import Document, Fact, Span, Triple
 from wuku.table import Table
 from wuku.text.sentences import split_sentences
 
 _SENTENCE_REACH = 500  # or a text without full stops would be repeated whole for each of its facts
 
 
-class Fact(NamedTuple):
-    """Offsets count characters of the document's text. A fact without a subject is a bare entity."""
-
-    subject: str | None
-    attribute: str
-    text: str
-    value: Any = None  # a string, a number, a [low, high] range, or None if the text states no whole value
-    unit: str | None = None
-    confidence: float | None = None
-    document: str | int | None = None
-    sentence: str | None = None
-    start: int | None = None
-    end: int | None = None
-    sentence_start: int | None = None
-
-
 def stating_spans(spans: Iterable[Span], table: Table) -> list[Span]:
-    """The spans that state a fact, each fact once, as it is first worded."""
+    """The spans that state a fact, each fact once, as it is first worded. A link becomes a span of its relation."""
     first: dict[tuple[str, str, str], Span] = {}
     for span in spans:
-        if span.subject and table.by_name[span.label].type != "name":
-            first.setdefault((span.subject, span.label, str(span.value or span.text)), span)
+        stated = [] if table.by_name[span.label].type == "name" else [span]
+        stated += [
+            Span(span.start, span.end, span.text, link.relation, link.subject, link.confidence, span.subject)
+            for link in span.links
+        ]
+        for item in stated:
+            if item.subject:
+                first.setdefault((item.subject, item.label, str(item.value or item.text)), item)
     return list(first.values())
 
 
@@ -51,7 +41,9 @@ def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list
         start = max(starts[bisect_right(starts, span.start) - 1], span.start - _SENTENCE_REACH)
         end = min(ends[bisect_left(ends, span.end)], span.end + _SENTENCE_REACH)
         statement = span.subject, span.label, span.text, span.value, span.unit, span.confidence
-        facts.append(Fact(*statement, document.id, document.text[start:end], span.start, span.end, start))
+        facts.append(
+            Fact(*statement, document.id, document.text[start:end], span.start, span.end, start, span.qualifier)
+        )
     return facts
 
 

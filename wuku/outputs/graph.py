@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from wuku.outputs.facts import Fact, value_text
+from wuku.outputs.facts import value_text
+from wuku.records import Fact
 from wuku.table import Table
-from wuku.text.folding import fold
+from wuku.text.normalising import normalise
 
 ENTITY, VALUE, DOCUMENT = "Entity", "Value", "Document"
 _THINGS = ("name", "kind", "part", "country", "organisation", "person", "place", "formation")
@@ -34,7 +35,9 @@ def digest(*parts: object) -> str:
 
 
 def _entity(name: str) -> Node:
-    return Node(ENTITY, " ".join(fold(name).split()))  # as values are normalised, so that a part meets its own facts
+    return Node(
+        ENTITY, " ".join(normalise(name).split())
+    )  # as values are normalised, so that a part meets its own facts
 
 
 def _ends(fact: Fact, table: Table) -> tuple[Node, Node]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from wuku.formats.files import write_folder
-from wuku.outputs.facts import Fact, amounts
+from wuku.io.files import write_folder
+from wuku.outputs.facts import amounts
 from wuku.outputs.graph import digest, edges
+from wuku.records import Fact
 from wuku.table import Table
 
 NODES, RELATIONSHIPS = "nodes.csv", "relationships.csv"

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from wuku.outputs.facts import Fact, amounts, value_text
+from wuku.outputs.facts import amounts, value_text
 from wuku.outputs.graph import VALUE, Node, digest, edges
+from wuku.records import Fact
 from wuku.table import Table
 
 PREFIXES = {

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from wuku.errors import WukuError
-from wuku.formats.files import draft_of
-from wuku.formats.sheets import write_rows
-from wuku.outputs.facts import Fact, amounts, value_text
+from wuku.io.files import draft_of
+from wuku.io.sheets import write_rows
+from wuku.outputs.facts import amounts, value_text
+from wuku.records import Fact
 
 Header = Sequence[str] | Mapping[str, type]
 Rows = Iterable[Sequence[Any]]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from wuku.outputs.facts import Fact, value_text
-from wuku.records import Document
+from wuku.outputs.facts import value_text
+from wuku.records import Document, Fact
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import orjson
 
-from wuku.formats.files import write_file
-from wuku.formats.jsonl import to_line
-from wuku.formats.sheets import csv_lines
-from wuku.outputs.facts import Fact, triples_of
+from wuku.io.files import write_file
+from wuku.io.jsonl import to_line
+from wuku.io.sheets import csv_lines
+from wuku.outputs.facts import triples_of
 from wuku.outputs.neo4j import write_neo4j
 from wuku.outputs.rdf import ntriples_lines, turtle_lines
 from wuku.outputs.rows import FACT_COLUMNS, fact_row, write_table
 from wuku.outputs.terminal import inert, show
-from wuku.records import Document
+from wuku.records import Document, Fact
 
 if TYPE_CHECKING:
     from wuku.extraction.extractor import Extractor

@@ -10,9 +10,9 @@ from typing import Any
 import wuku_synonyms
 
 from wuku.errors import InputError, WukuError
-from wuku.formats.sheets import Row, read_rows, write_rows
+from wuku.io.sheets import Row, read_rows, write_rows
 from wuku.table.schema import ROLES, TYPES, Attribute, Table, Unit
-from wuku.text.folding import fold, key_of
+from wuku.text.normalising import key_of, normalise
 
 BUNDLED = Path(wuku_synonyms.__file__).parent
 _COMMON = BUNDLED / "common"
@@ -78,12 +78,12 @@ def _countries(folder: Path) -> dict[str, str]:
     for path, line, row in _rows(folder, "countries.csv", "name", "spellings"):
         if not row["name"]:
             raise InputError(path, line, "the country has no name")
-        countries.update(dict.fromkeys((fold(row["name"]), *_items(row["spellings"])), row["name"]))
+        countries.update(dict.fromkeys((normalise(row["name"]), *_items(row["spellings"])), row["name"]))
     return countries
 
 
 def _items(cell: str) -> list[str]:
-    return re.findall(r"[^\s、,;|]+", fold(cell))
+    return re.findall(r"[^\s、,;|]+", normalise(cell))
 
 
 def _rows(folder: Path, name: str, *required: str) -> Iterator[tuple[Path, int, Row]]:
@@ -119,11 +119,11 @@ def _attributes(path: Path, units: dict[str, Unit]) -> list[Attribute]:
     lines_of: dict[tuple[str, str], int] = {}
     for line, row in _read(path, ("name", "code", "type", "keys"), ("english", "unit", "before", "after")):
         lists = (_items(row.get(column, "")) for column in ("unit", "keys", "before", "after"))
-        code, kind = fold(row["code"]).upper(), fold(row["type"]).lower()
+        code, kind = normalise(row["code"]).upper(), normalise(row["type"]).lower()
         attribute = Attribute(row["name"], code, row.get("english", ""), kind, *lists)
         if problem := _fault_in(attribute, units):
             raise InputError(path, line, problem)
-        keys = (("infobox key", key_of(fold(key))) for key in (attribute.name, *attribute.keys))
+        keys = (("infobox key", key_of(normalise(key))) for key in (attribute.name, *attribute.keys))
         for what, word in (("code", attribute.code), *keys):
             if lines_of.setdefault((what, word), line) != line:
                 other = lines_of[what, word]
@@ -155,7 +155,7 @@ def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, lis
     words: dict[str, dict[str, list[str]]] = {}
     names = {attribute.name for attribute in attributes}
     for path, line, row in _rows(folder, "words.csv", "role", "words"):
-        role, scope = fold(row["role"]).lower(), row.get("for", "")
+        role, scope = normalise(row["role"]).lower(), row.get("for", "")
         scope = scope if scope in names else scope.lower()
         if role not in ROLES:
             raise InputError(path, line, f"the role {row['role']!r} is not one of {', '.join(ROLES)}")

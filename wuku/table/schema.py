@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from wuku.text.folding import fold, key_of
+from wuku.text.normalising import key_of, normalise
 
 TYPES = (
     "name",
@@ -20,6 +20,7 @@ TYPES = (
     "date",
     "quantity",
     "text",
+    "relation",
 )
 ROLES = (
     "noun",
@@ -88,11 +89,11 @@ class Table:
 
     @cached_property
     def _by_key(self) -> dict[str, Attribute | None]:
-        return {key_of(fold(key)): row for row in self.attributes for key in (row.name, *row.keys)}
+        return {key_of(normalise(key)): row for row in self.attributes for key in (row.name, *row.keys)}
 
     def attribute_for(self, infobox_key: str) -> Attribute | None:
         if infobox_key not in self._by_key:
-            self._by_key[infobox_key] = self._by_key.get(key_of(fold(infobox_key)))
+            self._by_key[infobox_key] = self._by_key.get(key_of(normalise(infobox_key)))
         return self._by_key[infobox_key]
 
     def words_for(self, role: str, *attributes: Attribute) -> list[str]:

@@ -44,16 +44,16 @@ class ValueReader:
             return [self.countries[name] for name in found]
         return items
 
-    def normalise(self, attribute: Attribute, folded: str) -> tuple[Any, str | None]:
+    def normalise(self, attribute: Attribute, normalised: str) -> tuple[Any, str | None]:
         """The (value, unit) of a span. The value is None when the span does not state one of its type."""
         if attribute.type == "date":
-            periods = self.dates.parse(folded)
+            periods = self.dates.parse(normalised)
             return (str(periods[0]) if periods else None), None
         if attribute.type == "quantity":
-            for quantity in self.parse(attribute, folded):
+            for quantity in self.parse(attribute, normalised):
                 # A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h.
                 unit = attribute.units[self._dimensions[attribute].index(quantity.dimension)]
                 return quantity.amount_in(self._table.units[unit.lower()]), attribute.units[0]
             return None, None
-        text = " ".join(folded.split())
+        text = " ".join(normalised.split())
         return (self._table.countries.get(text, text) if attribute.type == "country" else text), None

@@ -1,0 +1,1 @@
+"""Finding names in normalised text, by their shape and by what the corpus knows."""

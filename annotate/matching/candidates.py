@@ -1,0 +1,205 @@
+"""The identifying parts of names, from which whole names are grown."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from annotate.matching.boundaries import NameGrower
+from annotate.matching.cores import CoreFinder, looks_proper
+from annotate.matching.gazetteer import Gazetteer
+from wuku.linking.names import CODE, HAN, LETTERS, QUOTED, ParsedName
+from wuku.table import Table
+from wuku.text.normalising import key_of
+from wuku.text.phrases import occurrences, phrase_set
+from wuku.text.segmentation import cuts_word, is_proper, word_across
+
+_SHAPE = re.compile(rf"(?P<quoted>{QUOTED})|(?P<code>{CODE})")
+_LETTER = re.compile(f"[{LETTERS}]")
+_DIGIT = re.compile("[0-9]")
+_HAN = re.compile(f"[{HAN}]")
+_NUMERAL = re.compile("[一二三四五六七八九〇零十]+$")
+_LATIN_WORDS = re.compile(rf"[{LETTERS}]{{3,}}(?:[ -][{LETTERS}]{{2,}}){{1,30}}|[A-Z]+ [A-Z][a-z]{{3,}}")
+
+
+class Needs(IntEnum):
+    """What must follow a seed for it to be a name."""
+
+    NOTHING = 0
+    MARKER = 1  # or a code, a nickname or a type noun
+    NOUN = 2
+    NEVER_SURE = 3
+
+
+class Candidate(NamedTuple):
+    """A seed is certain when `needs` is met, and doubtful when only `may_need` is."""
+
+    start: int
+    end: int
+    evidence: str
+    needs: Needs = Needs.NOTHING
+    may_need: Needs = Needs.NEVER_SURE
+
+
+class CandidateFinder:
+    def __init__(self, table: Table, gazetteer: Gazetteer, stems: CoreFinder, grower: NameGrower) -> None:
+        self._stems = stems
+        self._grower = grower
+        self._naming_markers = set(table.words_for("naming marker"))
+        self._numbering_markers = set(table.words_for("numbering marker"))
+        self._listed_prefixes = set(table.words_for("prefix"))
+        self._prefixes = phrase_set(self._listed_prefixes, filter(self._can_name, gazetteer.usual_prefixes()))
+        self._known_stems = phrase_set(stem for stem in gazetteer.stems if len(stem) > 1 and self._can_name(stem))
+        self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1)
+        self._heads = phrase_set(grower.generic.meanings, grower.false_markers.meanings)
+
+    def _can_name(self, words: str) -> bool:
+        return not self._stems.is_stop(words) and words not in self._grower.generic
+
+    def find(self, text: str, title: str, own: ParsedName, quantities: dict[int, int]) -> Iterator[Candidate]:
+        """`quantities` maps the starts of quantities, which are no codes, to their ends."""
+        for start, end in occurrences(text, title):
+            if len(title) > 3 or not cuts_word(text, start, end):
+                yield Candidate(start, end, "title")
+        if not self._grower.markers.meanings:  # a domain without designations has only whole titles
+            yield from (
+                Candidate(*span, "another title") for span in self._titles.spans(text) if not cuts_word(text, *span)
+            )
+            return
+        for stem in filter(self._can_name, own.stems):
+            yield from self._own_stems(text, stem, own)
+        yield from self._by_spelling(text, own, quantities)
+        yield from self._before_heads(text)
+
+    def _own_stems(self, text: str, stem: str, own: ParsedName) -> Iterator[Candidate]:
+        is_distinct = looks_proper(stem) or stem in own.nicknames
+        for start, end in occurrences(text, stem):
+            if text[start - 1 : start] in ("“", '"') and text[end : end + 1] in ("”", '"'):
+                continue
+            if is_distinct and len(stem) > 1 and not cuts_word(text, start, end):
+                yield Candidate(
+                    start, end, "title variant", Needs.NOTHING if stem in own.nicknames else Needs.MARKER, Needs.NOTHING
+                )
+            elif (is_distinct or own.stems[stem]) and (len(stem) > 2 or not word_across(text, start)):
+                yield Candidate(start, end, "title variant", Needs.MARKER)
+
+    def _by_spelling(self, text: str, own: ParsedName, quantities: dict[int, int]) -> Iterator[Candidate]:
+        """Codes, numbers and quoted nicknames."""
+        position = 0
+        while shape := _SHAPE.search(text, position):
+            start, position = shape.span()
+            if shape["quoted"]:
+                inner, end = shape[0][1:-1], position
+                yield Candidate(start, end, "quoted nickname", Needs.MARKER)
+                if _SHAPE.search(inner):
+                    position = start + 1
+                elif inner in own.stems or inner in own.prefixes or inner in self._known_stems:
+                    yield Candidate(start + 1, end - 1, "known nickname")
+                elif len(inner) < 8:
+                    yield Candidate(start + 1, end - 1, "quoted nickname", Needs.NEVER_SURE, Needs.NOTHING)
+            elif quantities.get(start, 0) >= position:
+                position = quantities[start]
+            elif (phrase := _LATIN_WORDS.match(text, start)) and not _DIGIT.match(
+                text, phrase.end()
+            ):  # Latin words are a gloss or a maker more often than a name
+                position = phrase.end()
+                yield Candidate(start, position, "Latin name", Needs.NOUN, Needs.NOTHING)
+            else:
+                yield from self._prefixed(text, start, position, own)
+                yield from self._designation(text, start, position, own)
+
+    def _prefixed(self, text: str, start: int, end: int, own: ParsedName) -> Iterator[Candidate]:
+        """歼-20, 歼16, 米格 21."""
+        joint = start - (text[start - 1 : start] in ("-", " "))
+        hyphenated = text[joint] == "-"
+        is_number = text[start].isdigit() and text[end : end + 1] not in ("年", "月", "%")
+        if not (hyphenated or is_number) or not joint or not _HAN.match(text, joint - 1):
+            return
+        own_prefixes = (prefix for prefix in (*own.prefixes, *own.stems) if text.endswith(prefix, 0, joint))
+        own_prefix = max(filter(self._can_name, own_prefixes), key=len, default="")
+        listed = self._prefixes.ending_at(text, joint)
+        prefix = listed if listed in self._listed_prefixes and len(listed) > len(own_prefix) else own_prefix or listed
+        if prefix and (hyphenated or not word_across(text, joint - len(prefix))):
+            is_sure = hyphenated or own_prefix or prefix in self._listed_prefixes
+            yield Candidate(
+                joint - len(prefix), end, "prefix and number", Needs.NOTHING if is_sure else Needs.MARKER, Needs.NOTHING
+            )
+        elif hyphenated and (stem := self._stems.start_of(text, 0, joint, self._grower.nouns)) < joint:
+            yield Candidate(stem, end, "prefix and number", Needs.NOTHING if is_number else Needs.NOUN)
+
+    def _designation(self, text: str, start: int, end: int, own: ParsedName) -> Iterator[Candidate]:
+        code = text[start:end]
+        if _LETTER.search(code) and _DIGIT.search(code):
+            yield Candidate(start, end, "designation")
+        elif _LETTER.search(code):
+            if key_of(code) in own.stems and text[start - 1 : start] != "(":
+                yield Candidate(start, end, "title variant")
+            else:
+                yield Candidate(
+                    start, end, "abbreviation", Needs.MARKER, Needs.NOTHING if len(code) > 1 else Needs.NEVER_SURE
+                )
+        elif text[start - 1 : start] != "第":
+            marker = self._grower.markers.starting_at(text, end)
+            if marker in self._naming_markers and len(code) < 3:  # 3号舰 counts, and names nothing
+                return
+            if marker:
+                yield Candidate(start, end, "number and marker", Needs.MARKER if len(code) > 1 else Needs.NOUN)
+            elif len(code) > 2 or code in own.codes:
+                yield Candidate(
+                    start,
+                    end,
+                    "number and type noun",
+                    Needs.NOUN
+                    if code in own.codes or self._grower.generic.starting_at(text, end)
+                    else Needs.NEVER_SURE,
+                )
+
+    def _before_heads(self, text: str) -> Iterator[Candidate]:
+        """Names in Chinese, which show only by the marker or type noun after them."""
+        last_end = -1
+        for end, head_end in self._heads.spans(text):
+            head, follows_head, last_end = text[end:head_end], end == last_end, head_end
+            if head not in self._grower.generic or not end or not _HAN.match(text, end - 1):
+                continue
+            if head in self._grower.markers:
+                yield from self._before_marker(text, end, head, follows_head)
+            elif not follows_head and len(head) > 1 and not word_across(text, end):
+                yield from self._before_noun(text, end)
+
+    def _before_marker(self, text: str, end: int, marker: str, follows_head: bool) -> Iterator[Candidate]:
+        known = self._known_stems.ending_at(text, end)
+        if numeral := _NUMERAL.search(text, max(0, end - 3), end):
+            prefix = self._prefixes.ending_at(text, numeral.start())
+            if len(prefix) > 1:
+                yield Candidate(numeral.start() - len(prefix), end, "prefix and number", Needs.MARKER)
+                return
+            if marker in self._numbering_markers:
+                yield Candidate(numeral.start(), end, "number and marker", Needs.NOUN)
+            if not known:
+                return
+        if follows_head and not known:
+            return
+        start = self._stems.start_of(text, 0, end, self._grower.generic)
+        stem = text[start:end]
+        if marker in self._naming_markers:
+            if known and not (len(stem) > len(known) and looks_proper(stem) and len(known) < 4):
+                yield Candidate(end - len(known), end, "known name", Needs.MARKER)
+            elif len(stem) > 1:
+                yield Candidate(start, end, "name and marker", Needs.MARKER)
+            elif country := self._stems.countries.ending_at(text, end):
+                yield Candidate(end - len(country), end, "name and marker", Needs.MARKER)
+        elif known and is_proper(known) and looks_proper(known):
+            yield Candidate(end - len(known), end, "known name", Needs.NOUN, Needs.MARKER)
+        elif looks_proper(stem) or known:
+            yield Candidate(min(start, end - len(known)), end, "unlisted name", Needs.NEVER_SURE, Needs.NOUN)
+
+    def _before_noun(self, text: str, end: int) -> Iterator[Candidate]:
+        start = self._stems.start_of(text, 0, end, self._grower.generic)
+        known = self._known_stems.ending_at(text, end)
+        if known and len(known) >= end - start and not word_across(text, end - len(known)):
+            is_distinct = len(known) > 2 and looks_proper(known)
+            yield Candidate(
+                end - len(known), end, "known name", Needs.NOUN if is_distinct else Needs.NEVER_SURE, Needs.NOUN
+            )
+        elif looks_proper(text[start:end]):
+            yield Candidate(start, end, "unlisted name", Needs.NEVER_SURE, Needs.NOUN)

@@ -1,0 +1,37 @@
+"""What a whole corpus of entries knows about names."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wuku.linking.names import ParsedName
+
+_LEAST_TITLES = 2
+
+
+@dataclass
+class Gazetteer:
+    """Counts of the parts of titles, and the organisations in infoboxes."""
+
+    titles: set[str] = field(default_factory=set)
+    stems: Counter[str] = field(default_factory=Counter)
+    prefixes: Counter[str] = field(default_factory=Counter)
+    brands: set[str] = field(default_factory=set)
+    organisations: Counter[str] = field(default_factory=Counter)
+
+    def add_title(self, title: str, signature: ParsedName) -> None:
+        self.titles.add(title)
+        self.stems.update(signature.stems.keys())
+        self.prefixes.update(signature.prefixes)
+        self.brands |= signature.brands
+
+    def merge(self, other: "Gazetteer") -> None:
+        self.titles |= other.titles
+        self.brands |= other.brands
+        self.stems.update(other.stems)
+        self.prefixes.update(other.prefixes)
+        self.organisations.update(other.organisations)
+
+    def usual_prefixes(self) -> Iterable[str]:
+        """One character is a prefix only if several titles use it so."""
+        return (prefix for prefix, count in self.prefixes.items() if len(prefix) > 1 or count >= _LEAST_TITLES)

@@ -1,0 +1,87 @@
+"""One run of `wuku extract`: from inputs, through a model, to an output."""
+
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from wuku.errors import WukuError
+from wuku.extraction.batches import Batch, in_batches
+from wuku.extraction.extractor import Extractor
+from wuku.io.inputs import STANDARD_INPUT, Inputs
+from wuku.outputs.writing import write_output
+from wuku.parallel import map_forked
+from wuku.records import Document
+
+_MOST_WORKERS = 8  # each also spreads its network over all cores, which keeps them busy to the last batch
+
+
+@dataclass
+class Job:
+    model: Path
+    inputs: Inputs
+    title: str | None
+    min_confidence: float
+    device: str | None
+    line_by_line: bool
+    ray: bool
+    ray_address: str | None
+
+    def run(self, form: str, output: Path | None) -> None:
+        is_stored = output is not None and (output.is_file() or output.is_dir() or not output.exists())
+        total = self._characters() if is_stored else None
+        self._extractor = Extractor(self.model, self.device)
+        if form == "triples" and not self._extractor.finds_facts:
+            raise WukuError(f"{self.model} finds entities, which make no triples; try --format facts")
+        texts = (replace(document, title=document.title or self.title) for document in self.inputs)
+        batches = ([text] for text in texts) if self.line_by_line else in_batches(texts)
+        progress = None
+        with ExitStack() as stack:
+            if output and is_stored:
+                from wuku.extraction.progress import model_stamp, open_journal
+
+                settings = model_stamp(self.model), self.device, self.min_confidence
+                progress = stack.enter_context(open_journal(output, settings))
+            done = progress.read(self._read, batches) if progress else self._read(batches)
+            # A bar would run into whatever else is written to the terminal.
+            shows_progress = sys.stderr.isatty() and not self.line_by_line and bool(output or not sys.stdout.isatty())
+            documents = _with_progress(done, total) if shows_progress else _flushing(done)
+            write_output(stack.enter_context(closing(documents)), self._extractor, form, output)
+        if progress and progress.reused:
+            click.echo(f"Resumed: {progress.reused:,} documents were read by an earlier run.", err=True)
+
+    def _characters(self) -> int | None:
+        """Reading files through costs little beside extraction, and finds a bad line now, not hours later."""
+        if all(path.is_file() and path != STANDARD_INPUT for path in self.inputs.files):
+            return sum(len(document.text) for document in self.inputs)
+        return None
+
+    def _read(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        if self.ray:
+            from wuku.extraction.cluster import read_on_ray
+
+            return read_on_ray(self.model, self.min_confidence, self.ray_address, batches)
+        read = partial(self._extractor.extract, min_confidence=self.min_confidence)
+        if self.line_by_line or self._extractor.uses_torch:  # PyTorch does not survive a fork
+            return map(read, batches)
+        # Threads spread only the network. The Python around it is half of a small model's work.
+        return map_forked(read, batches, _MOST_WORKERS)
+
+
+def _flushing(batches: Iterable[Batch]) -> Generator[Document, None, None]:
+    for batch in batches:
+        yield from batch
+        sys.stdout.flush()  # before the wait for more input
+
+
+def _with_progress(batches: Iterable[Batch], total: int | None) -> Generator[Document, None, None]:
+    from tqdm import tqdm
+
+    with tqdm(desc="extracting", total=total, unit=" characters", unit_scale=True, delay=1) as bar:
+        for batch in batches:
+            yield from batch
+            bar.update(sum(len(document.text) for document in batch))

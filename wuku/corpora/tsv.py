@@ -1,0 +1,157 @@
+"""The training format: a character a line, and a blank line between sentences.
+
+The columns are character, BIO tag, head, tail and, optionally, the codes that the character may also have. A file
+beside the TSV ties each sentence to its entry and offset, so that neighbouring sentences can be read together.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from wuku.errors import InputError
+from wuku.io.files import read_lines
+from wuku.io.jsonl import read_objects
+from wuku.records import Document, Doubt, Span
+
+STRAY = "stray I- or E- tags, each read as opening a span"
+
+_ESCAPE = re.compile(r"U\+(?!D[89A-F]..$)(?:10|[0-9A-F])?[0-9A-F]{4}")
+_QUOTED = re.compile(r'"(""|[^"])"')
+_ALL_QUOTED = re.compile(r'"[^\t]*"(?:\t"[^\t]*")+')
+_TAG = re.compile(r"O|[BI]-\S+")
+_CERTAIN = "-"
+
+
+class _Row(NamedTuple):
+    character: str
+    tag: str
+    doubts: tuple[str, ...]
+
+
+def places_path(path: Path) -> Path:
+    return path.with_suffix(".sentences.jsonl")
+
+
+def escape(text: str) -> Sequence[str]:
+    """The characters, with those that cannot be printed as U+0009."""
+    return text if text.isprintable() else [c if c.isprintable() else f"U+{ord(c):04X}" for c in text]
+
+
+def unescape(cell: str) -> str:
+    if len(cell) > 1 and _ESCAPE.fullmatch(cell):
+        return chr(int(cell[2:], 16))
+    return cell[1] if len(cell) > 1 and _QUOTED.fullmatch(cell) else cell  # as a spreadsheet saves " and ,
+
+
+def unquoted(line: str) -> str:
+    """A line of tab-separated cells without the quotes that some programs put around every cell."""
+    return line[1:-1].replace('"\t"', "\t").replace('""', '"') if _ALL_QUOTED.fullmatch(line) else line
+
+
+def format_sentence(sentence: Document, codes: Mapping[str, str]) -> str:
+    """The lines of a sentence, with the blank one after it. `codes` maps labels to tag codes."""
+    text = sentence.text
+    columns = [f"\tO\t0\t0\t{_CERTAIN}\n"] * len(text)
+    doubts: dict[int, dict[str, None]] = {}
+    for start, end, labels in sentence.doubts:
+        for index in range(start, end):
+            doubts.setdefault(index, {}).update(dict.fromkeys(codes[label] for label in labels))
+    marks = {index: "|".join(found) for index, found in doubts.items()}
+    for index, mark in marks.items():
+        columns[index] = f"\tO\t0\t0\t{mark}\n"
+    for span in sentence.spans:
+        code, last = codes[span.label], span.end - 1
+        for index in range(span.start, span.end):
+            prefix, head = ("B", 1) if index == span.start else ("I", 0)
+            columns[index] = f"\t{prefix}-{code}\t{head}\t{int(index == last)}\t{marks.get(index, _CERTAIN)}\n"
+    return "".join(map(str.__add__, escape(text), columns)) + "\n"
+
+
+def format_place(entry_id: str | int, start: int, text: str, title: str | None = None) -> str:
+    place = {"id": entry_id, "start": start, "text": text} | ({} if title is None else {"title": title})
+    return orjson.dumps(place).decode() + "\n"
+
+
+def read_tsv(path: Path, labels: Mapping[str, str], on_stray: Callable[[int], None] | None = None) -> list[Document]:
+    """Read the sentences, joined into passages where they follow one another in an entry.
+
+    `labels` maps tag codes to labels; any other code is its own label. `on_stray` is given the line of each I- tag that
+    continues no span.
+    """
+    places = _read_places(places_path(path))
+    passages: list[list[_Row]] = []
+    names: list[tuple[str | int, str | None]] = []
+    reached = -1
+    for number, rows in enumerate(_sentences(path, on_stray), 1):
+        # Looked up by text, so that editing the TSV cannot tie a sentence to the wrong place.
+        known = places.get("".join(row.character for row in rows))
+        entry_id, title, start = known.pop() if known else (number, None, -1)
+        if names and names[-1] == (entry_id, title) and 0 <= reached <= start <= reached + 4:
+            passages[-1] += [_Row("\n", "O", ())] * (start - reached) + rows
+        else:
+            passages.append(rows)
+            names.append((entry_id, title))
+        reached = start + len(rows) if start >= 0 else -1
+    return [_document(*name, rows, labels) for name, rows in zip(names, passages, strict=True)]
+
+
+def _read_places(path: Path) -> dict[str, list[tuple[str | int, str | None, int]]]:
+    places: dict[str, list[tuple[str | int, str | None, int]]] = {}
+    for number, record in read_objects(path) if path.exists() else ():
+        match record:
+            case {"id": entry_id, "start": int(start), "text": str(text)}:
+                places.setdefault(text, []).insert(0, (entry_id, record.get("title"), start))
+            case _:
+                raise InputError(path, number, 'needs "id", "start" and "text"')
+    return places
+
+
+def _sentences(path: Path, on_stray: Callable[[int], None] | None) -> Iterator[list[_Row]]:
+    for is_blank, lines in groupby(read_lines(path), key=lambda line: not line[1].strip()):
+        if not is_blank:
+            rows: list[_Row] = []
+            for number, line in lines:
+                row = _row(path, number, line)
+                # A stray I- opens a span, as in seqeval; made explicit, it cannot continue the sentence before.
+                if row.tag[0] == "I" and not (rows and rows[-1].tag[2:] == row.tag[2:]):
+                    row = row._replace(tag="B" + row.tag[1:])
+                    if on_stray:
+                        on_stray(number)
+                rows.append(row)
+            yield rows
+
+
+def _row(path: Path, number: int, line: str) -> _Row:
+    cells = unquoted(line).split("\t")
+    if len(cells) < 4:
+        raise InputError(path, number, f"needs character, tag, head and tail, separated by tabs: {line[:40]!r}")
+    character, tag = unescape(cells[0]) or " ", cells[1].strip()
+    if len(character) > 1:
+        raise InputError(path, number, f"{character[:20]!r} is more than one character")
+    if not _TAG.fullmatch(tag):
+        raise InputError(path, number, f"{tag!r} is not a BIO tag such as O, B-ST or I-ST")
+    if not {cells[2].strip(), cells[3].strip()} <= {"0", "1"}:
+        raise InputError(path, number, f"head and tail must be 0 or 1, not {cells[2]!r} and {cells[3]!r}")
+    doubts = cells[4].strip() if len(cells) > 4 else ""
+    return _Row(character, tag, () if doubts in ("", _CERTAIN) else tuple(doubts.split("|")))
+
+
+def _document(entry_id: str | int, title: str | None, rows: list[_Row], labels: Mapping[str, str]) -> Document:
+    document = Document(entry_id, title, "".join(row.character for row in rows))
+    spans, doubts = document.spans, document.doubts
+    for index, (character, tag, codes) in enumerate(rows):
+        if tag[0] == "I":
+            spans[-1].end += 1
+        elif tag != "O":
+            spans.append(Span(index, index + 1, character, labels.get(tag[2:], tag[2:])))
+        if codes and index and rows[index - 1].doubts == codes:
+            doubts[-1] = doubts[-1]._replace(end=index + 1)
+        elif codes:
+            doubts.append(Doubt(index, index + 1, tuple(labels.get(code, code) for code in codes)))
+    for span in spans:
+        span.text = document.text[span.start : span.end]
+    return document

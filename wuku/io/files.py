@@ -1,0 +1,148 @@
+"""Reading text files as users save them, and writing files that are whole or absent."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TextIO
+
+from wuku.errors import InputError
+from wuku.io.swapping import settle, swap, sync
+
+MAX_LINE_CHARACTERS = 20_000_000
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
+FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
+_SAMPLE_BYTES = 200_000
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Stream (line number, line without its ending) from a UTF-8, UTF-16 or GBK file."""
+    import chardet
+
+    try:
+        raw = path.open("rb", buffering=_SAMPLE_BYTES)
+    except OSError as error:
+        raise InputError(path, None, f"cannot be read ({error.strerror})") from error
+    with raw:
+        sample = raw.peek()  # type: ignore[attr-defined]
+        encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
+        if encoding is None:
+            raise InputError(path, None, "is not a text file")
+        # Bad bytes become surrogates, so that the error can name their line.
+        with TextIOWrapper(raw, encoding, errors="surrogateescape") as lines:
+            number = 0
+            try:
+                while line := lines.readline(MAX_LINE_CHARACTERS + 1):
+                    number += 1
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        raise InputError(
+                            path, number, f"is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+                        )
+                    line.encode()
+                    yield number, line.removesuffix("\n")
+            except UnicodeError as error:
+                raise InputError(path, number, f"is not valid {encoding}; save the file as UTF-8") from error
+
+
+def read_text(path: Path) -> str:
+    return "\n".join(line for _, line in read_lines(path))
+
+
+@contextmanager
+def utf8_path(path: Path) -> Iterator[Path]:
+    """A name for `path` that compiled libraries can open: they take it for UTF-8, whatever the locale."""
+    if os.fsencode(path.resolve()) == str(path.resolve()).encode(errors="replace"):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        (link := Path(scratch, "link")).symlink_to(path.resolve())
+        yield link
+
+
+@contextmanager
+def _work_folder(work: Path, output: Path) -> Iterator[Path]:
+    """A hidden folder for drafts of `output`, cleared of what a killed run left in it."""
+    from filelock import FileLock, Timeout
+
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(work / "lock", timeout=0).acquire()
+    except Timeout as error:
+        raise InputError(output, None, "is being written by another run") from error
+    except OSError as error:
+        raise InputError(output, None, f"cannot be written ({error.strerror})") from error
+    drafts = work / "drafts"
+    try:
+        with lock:
+            settle(drafts, output)
+            shutil.rmtree(drafts, ignore_errors=True)
+            drafts.mkdir()
+            yield drafts
+    except OSError as error:
+        if error.errno in _NO_ROOM and Path(error.filename or work).is_relative_to(work):
+            raise OSError(error.errno, error.strerror, str(output)) from error
+        raise
+    finally:
+        if not (drafts / "current").is_symlink():  # or else the output's files still lie here
+            shutil.rmtree(work, ignore_errors=True)
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.partial")
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """Give a path of the same name, whose file takes the place of `path` only when the block ends well."""
+    if path.is_dir():
+        raise InputError(path, None, "is a folder; name a file")
+    if path.exists() and not path.is_file():  # a device or pipe must not be replaced
+        yield path
+        return
+    name, path = path.name, path.resolve()
+    with _work_folder(_beside(path), path) as drafts:
+        yield drafts / name
+        sync(drafts / name)
+        if path.exists():
+            shutil.copymode(path, drafts / name)
+        (drafts / name).replace(path)
+        sync(path.parent)
+
+
+@contextmanager
+def write_file(path: Path) -> Iterator[TextIO]:
+    """Open a UTF-8 file that takes the place of `path` only when the block ends well."""
+    with draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+@contextmanager
+def write_folder(path: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
+    """Give an empty folder whose contents replace their namesakes in `path`, all at once, when the block ends well.
+
+    `stale` names, or matches as a glob, what else of an earlier output must go. Whatever else is in `path` stays.
+    """
+    if path.exists() and not path.is_dir():
+        raise InputError(path, None, "is a file; name a folder")
+    path = path.resolve()
+    # Inside where possible: the parent may be read-only, or on another file system.
+    with _work_folder(path / FOLDER_DRAFT if path.exists() else _beside(path), path) as drafts:
+        new = drafts / "new"
+        new.mkdir()
+        yield new
+        sync(*new.rglob("*"), new)
+        if path.exists():
+            swap(drafts, path, stale)
+        else:
+            new.rename(path)
+            sync(path.parent)
+
+
+def refuse_overwriting_input(output: Path, *inputs: Path) -> None:
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(output, None, "is both input and output; choose another -o")
