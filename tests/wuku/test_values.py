@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wuku.table.schema import TYPES
 from wuku.text.normalising import normalise
 from wuku.values.lists import split_items
 from wuku.values.reader import ValueReader
+from wuku.values.types import VALUE_TYPES
 
 
 @pytest.fixture(scope="module")
@@ -103,3 +105,7 @@ def test_designations_are_not_values(values):
 @pytest.mark.parametrize(("text", "value"), [("55公里", 55), ("2.2M", None), ("300米", None), ("300米/秒", 1080)])
 def test_a_short_length_is_no_speed(table, values, text, value):
     assert values.normalise(table.by_name["速度"], text)[0] == value
+
+
+def test_every_type_that_a_table_may_name_is_registered():
+    assert tuple(VALUE_TYPES) == TYPES

@@ -1,1 +1,1 @@
-"""Typed values, for aligning infoboxes to text and for normalising what is extracted. All take folded text."""
+"""Typed values, for aligning infoboxes to text and for reading what is extracted."""

@@ -1,59 +1,69 @@
-"""Reading a value as the type that its attribute has."""
+"""Reading words as the type that their attribute has."""
 
 from typing import Any
 
-from wuku.table import Attribute, Table
+from wuku.table import Attribute, Table, Unit
+from wuku.text.normalising import normalise_value
 from wuku.text.phrases import Phrases
 from wuku.values.dates import Dates
-from wuku.values.lists import split_items
 from wuku.values.quantities import Quantities, Quantity
+from wuku.values.types import Item, Value, type_of
+
+_CONTEXT = 12  # characters on either side of a span that can qualify it
 
 
 class ValueReader:
     def __init__(self, table: Table) -> None:
-        self._table = table
         eras = table.words.get("era", {})
         self.dates = Dates({name: (int(years[:4]), int(years[5:])) for years in eras for name in eras[years]})
         self.quantities = Quantities(table.units)
         self.countries = Phrases(table.countries)
-        self._no_value = set(table.words_for("no value"))
-        self._dimensions = {
-            row: [table.units[unit.lower()].dimension for unit in row.units] for row in table.attributes
-        }
+        self.no_value = set(table.words_for("no value"))
+        self._units = {row: [table.units[unit.lower()] for unit in row.units] for row in table.attributes}
+        limits = [word for words in table.words.get("in name", {}).values() for word in words]
+        self._name_limits = [limit for word in limits for limit in self.quantities.parse(word)]
+
+    def read(self, attribute: Attribute, text: str, start: int = 0, end: int | None = None) -> Value:
+        """The value of `text[start:end]`. The text around the span can supply a qualifier."""
+        item = self._stated(attribute, text, start, end)
+        return Value() if item is None else type_of(attribute).value(self, attribute, item)
+
+    def item(self, attribute: Attribute, text: str, start: int = 0, end: int | None = None) -> Item | None:
+        """What `read` reads, in the form that the attribute's type compares."""
+        item = self._stated(attribute, text, start, end)
+        return None if item is None else type_of(attribute).comparable(self, attribute, item) or None
+
+    def parse(self, attribute: Attribute, normalised: str) -> list[Any]:
+        """The values in an infobox cell, as a text might state them: periods, quantities, countries or strings."""
+        return type_of(attribute).parse(self, attribute, normalised)
+
+    def items(self, attribute: Attribute, normalised: str) -> list[Item]:
+        """What `parse` finds, in the form that the attribute's type compares."""
+        items = (type_of(attribute).comparable(self, attribute, item) for item in self.parse(attribute, normalised))
+        return [item for item in items if item]
+
+    def units_of(self, attribute: Attribute) -> list[Unit]:
+        return self._units[attribute]
 
     def measures(self, attribute: Attribute, dimension: str) -> bool:
-        return dimension in self._dimensions[attribute]
+        return any(unit.dimension == dimension for unit in self._units[attribute])
 
-    def _can_state(self, attribute: Attribute, quantity: Quantity) -> bool:
+    def can_state(self, attribute: Attribute, quantity: Quantity) -> bool:
         """Less than one of a stand-in unit is something else: a speed of 2.2M or 300米 is not in kilometres an hour."""
-        if not self.measures(attribute, quantity.dimension):
-            return False
-        place = self._dimensions[attribute].index(quantity.dimension)
-        return not place or quantity.high >= self._table.units[attribute.units[place].lower()].factor
+        for place, unit in enumerate(self._units[attribute]):
+            if unit.dimension == quantity.dimension:
+                return not place or quantity.high >= unit.factor
+        return False
 
-    def parse(self, attribute: Attribute, value: str) -> list[Any]:
-        """The items of a folded infobox value: periods, quantities, usual names of countries, or strings."""
-        if attribute.type == "date":
-            return self.dates.parse(value)
-        if attribute.type == "quantity":
-            return [quantity for quantity in self.quantities.parse(value) if self._can_state(attribute, quantity)]
-        items = [item for item in split_items(value) if item not in self._no_value]
-        if attribute.type == "country":
-            # One character is a country only as a whole item (苏/俄), not inside a word.
-            found = (name for item in items for name in self.countries.find(item) if len(name) > 1 or name == item)
-            return [self.countries[name] for name in found]
-        return items
+    def stands_in_name(self, quantity: Quantity) -> bool:
+        """Whether the table lets such a quantity be part of a name, as 7.62毫米 is of 85式7.62毫米步枪."""
+        return any(limit.dimension == quantity.dimension and quantity.high <= limit.high for limit in self._name_limits)
+
+    def _stated(self, attribute: Attribute, text: str, start: int, end: int | None) -> Any:
+        end = len(text) if end is None else end
+        parts = text[start:end], text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        return type_of(attribute).item(self, attribute, *map(normalise_value, parts))
 
     def normalise(self, attribute: Attribute, normalised: str) -> tuple[Any, str | None]:
-        """The (value, unit) of a span. The value is None when the span does not state one of its type."""
-        if attribute.type == "date":
-            periods = self.dates.parse(normalised)
-            return (str(periods[0]) if periods else None), None
-        if attribute.type == "quantity":
-            for quantity in self.parse(attribute, normalised):
-                # A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h.
-                unit = attribute.units[self._dimensions[attribute].index(quantity.dimension)]
-                return quantity.amount_in(self._table.units[unit.lower()]), attribute.units[0]
-            return None, None
-        text = " ".join(normalised.split())
-        return (self._table.countries.get(text, text) if attribute.type == "country" else text), None
+        """The former name of `read`."""
+        return self.read(attribute, normalised)[:2]
