@@ -11,7 +11,7 @@ import wuku_synonyms
 
 from wuku.errors import InputError, WukuError
 from wuku.io.sheets import Row, read_rows, write_rows
-from wuku.table.schema import ROLES, TYPES, Attribute, Table, Unit
+from wuku.table.schema import CALIBRE, ROLES, TYPES, Attribute, Table, Unit
 from wuku.text.normalising import key_of, normalise
 
 BUNDLED = Path(wuku_synonyms.__file__).parent
@@ -164,4 +164,5 @@ def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, lis
         if role != "era" and scope not in ("", *TYPES, *names):
             raise InputError(path, line, f"{scope!r} is neither a type nor an attribute in attributes.csv")
         words.setdefault(role, {}).setdefault(scope, []).extend(_items(row["words"]))
-    return words
+    # Designations hold a calibre unless the table says otherwise, as tables written for 0.2.0 expect.
+    return {"in name": {"": [CALIBRE]} if "marker" in words else {}} | words

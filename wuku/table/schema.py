@@ -45,7 +45,11 @@ ROLES = (
     "not a predicate",
     "hedge",
     "no value",
+    "in name",
+    "code of",
+    "context",
 )
+CALIBRE = "1米"  # 0.2.0 had no `in name` row, and let any length up to this stand in a name
 
 
 class Unit(NamedTuple):
@@ -108,4 +112,5 @@ class Table:
     def from_json(cls, stored: dict[str, Any]) -> "Table":
         attributes = [Attribute(**row) for row in stored["attributes"]]
         units = {spelling: Unit(*unit) for spelling, unit in stored["units"].items()}
-        return cls(attributes, stored["words"], units, stored["countries"])
+        words = {"in name": {"": [CALIBRE]}} | stored["words"]
+        return cls(attributes, words, units, stored["countries"])
