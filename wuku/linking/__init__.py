@@ -1,1 +1,1 @@
-"""Finding names in folded text, and deciding whom a name or a value is about."""
+"""Reading names in normalised text, and deciding whom a name or a value is about."""

@@ -1,14 +1,15 @@
-"""Whether a sentence plainly states a value. The text is held, as in `clauses`."""
+"""Whether a sentence plainly states a value. The text is masked, as in `clauses`."""
 
 import re
 
 from wuku.linking.clauses import LEAD_REACH, MASK, words_of
+from wuku.linking.hedges import Hedges
 from wuku.records import Span
 from wuku.table import Table
 from wuku.text.phrases import phrase_set
+from wuku.text.sentences import clause_end
 
 _LISTED = re.compile(r"\n([^\n,。:\0]{1,8}): ?$")
-_CLAUSE_END = re.compile("[,;。\n]")
 _CUE_REACH = 12
 _NEAR = 4
 
@@ -20,7 +21,7 @@ class AssertionReader:
         self._after = {row.name: phrase_set(row.after) for row in table.attributes}
         self._copulas = phrase_set(table.words_for("copula"))
         self._objects = phrase_set(table.words_for("object"), table.words_for("copula"))
-        self._hedges = phrase_set(table.words_for("hedge"))
+        self._hedges = Hedges(table)
         self._fillers = phrase_set(table.words_for("filler"), ": ")
 
     def is_listed(self, text: str, span: Span) -> bool:
@@ -31,8 +32,8 @@ class AssertionReader:
     def is_asserted(self, text: str, clause_start: int, span: Span) -> bool:
         """Whether one of its attribute's cues stands by a value, and nothing makes it a plan or denies it."""
         lead = text[max(clause_start, span.start - LEAD_REACH) : span.start]
-        rest = _CLAUSE_END.split(words_of(text[span.end : span.end + LEAD_REACH]))[0][:_CUE_REACH]
-        if self._hedges.find(lead) or self._hedges.find(rest):
+        rest = words_of(text[span.end : clause_end(text, span.end, LEAD_REACH)])[:_CUE_REACH]
+        if self._hedges.find(text, span.start, span.end, span.label):
             return False
         before, after, kind = self._before[span.label], self._after[span.label], self._types[span.label]
         distance = next((start for start, _ in after.spans(rest)), _CUE_REACH)

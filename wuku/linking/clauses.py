@@ -1,18 +1,19 @@
-"""What a clause says about the spans in it. The text is folded, with the characters of each span replaced by HELD."""
+"""What a clause says about the spans in it. The text is normalised, with each span's characters masked."""
 
 import re
 
 from wuku.records import Span
 from wuku.table import Table
 from wuku.text.phrases import phrase_set
+from wuku.text.sentences import SENTENCE_ENDS
 from wuku.text.symbols import SYMBOLS
 
 MASK = "\0"  # so that the commas and words inside a span are not read
 _UNREAD = re.compile(r'\([^()]*\)|[\0“”" ]')
-# The bare digits are a circled number, folded.
+# The bare digits are a circled number, normalised.
 _HEADING = re.compile(rf"(?:[ #*{SYMBOLS}]|\[[^\[\]\0]{{0,20}}\]|\d{{1,3}}[.、)](?!\d)|\d{{1,2}}(?=\0))*")
-_GLOSS_LINK = re.compile(r"[(,;/、]?[^()。\n]{0,2}:?")
-_BRACKET = re.compile(r"[()。\n]")
+_GLOSS_LINK = re.compile(f"[(,;/、]?[^(){SENTENCE_ENDS}]{{0,2}}:?")
+_BRACKET = re.compile(f"[(){SENTENCE_ENDS}]")
 _DERIVED = re.compile("的(?![第首0-9一二三四五六七八九十]|最后)")
 _BRACKET_REACH = 200
 _QUALIFIER_REACH = 10
@@ -35,7 +36,7 @@ def bracket_around(text: str, position: int) -> int | None:
     depth, floor = 0, max(0, position - _BRACKET_REACH)
     for mark in reversed(list(_BRACKET.finditer(text, floor, position))):
         depth += 1 if mark[0] == ")" else -1
-        if mark[0] in "。\n" or depth < 0:
+        if mark[0] in SENTENCE_ENDS or depth < 0:
             return mark.start() if mark[0] == "(" else None
     return None
 

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from os.path import commonprefix
 
 from wuku.table import Table
+from wuku.text.characters import HAN, LETTERS
 from wuku.text.normalising import key_of
 from wuku.text.phrases import phrase_set
 from wuku.values.reader import ValueReader
 
-LETTERS = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωЁА-яёⅠ-ⅿ"
-HAN = "一-鿿"
 CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+){{0,30}}"
 QUOTED = r'[“"][^“”",。;、\n]{1,24}(?:\([^()“”\n]{1,50}\))?[”"“]'
 
@@ -39,6 +39,7 @@ class ParsedName:
     nicknames: set[str] = field(default_factory=set)  # the stems that are quoted or follow a code
     brands: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)  # 歼 of 歼-20
+    noun: str = ""  # the type noun that ends it
 
     def matches(self, other: "ParsedName") -> bool:
         if self.keys & other.keys:
@@ -48,12 +49,16 @@ class ParsedName:
         shared = self.stems.keys() & other.stems.keys()
         return any(len({self.stems[stem], other.stems[stem]} - {""}) < 2 for stem in shared)
 
+    def is_variant_of(self, other: "ParsedName") -> bool:
+        """Whether two designations begin alike, as 歼-11B and 歼-11 do."""
+        return any(len(commonprefix([ours, theirs])) > 1 for ours in self.codes for theirs in other.codes)
+
     def shares_words(self, other: "ParsedName") -> bool:
         ours, theirs = ({*side.stems, *side.brands, *side.prefixes} for side in (self, other))
         return any(len(word) > 1 for word in ours & theirs)
 
     def joined(self, other: "ParsedName") -> "ParsedName":
-        """The signature of something that goes by both names."""
+        """The parsed name of something that goes by both names."""
         stems = {stem: marker if other.stems.get(stem, marker) == marker else "" for stem, marker in self.stems.items()}
         return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, stems=other.stems | stems)
 
@@ -85,11 +90,12 @@ class NameParser:
             f"(?:{'|'.join(map(re.escape, table.words_for('naming marker'))) or '(?!)'}){false_markers}"
         )
         self.parse = lru_cache(maxsize=4096)(self._parse)
-        self._generic = phrase_set(table.words_for("noun", *named), table.words_for("modifier", *named))
+        self._nouns = phrase_set(table.words_for("noun", *named))
+        self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named))
 
     def _parse(self, normalised: str) -> ParsedName:
         name = without_sense(normalised)
-        signature = ParsedName({key_of(name)})
+        parsed = ParsedName({key_of(name)}, noun=self._nouns.ending_at(name, len(name)))
         name = name[:_LONGEST]
         for start, end, quantity in self._values.quantities.find(name):
             if quantity.is_calibre and name[start].isdigit():  # a calibre identifies nothing
@@ -98,25 +104,25 @@ class NameParser:
         prefix = ""
         for atom in _ATOM.finditer(name):
             if atom["han"]:
-                prefix = self._add_words(signature, name, atom)
+                prefix = self._add_words(parsed, name, atom)
             else:
-                self._add_code(signature, prefix, atom["code"])
+                self._add_code(parsed, prefix, atom["code"])
                 prefix = ""
-        return signature
+        return parsed
 
-    def _add_code(self, signature: ParsedName, prefix: str, code: str) -> None:
+    def _add_code(self, parsed: ParsedName, prefix: str, code: str) -> None:
         if family := _FAMILY.fullmatch(code):
             members = family[2].split("/") if "/" in family[2] else []
-            signature.codes.update(prefix + key_of(family[1] + member) for member in ("", *members))
+            parsed.codes.update(prefix + key_of(family[1] + member) for member in ("", *members))
         for part in key_of(code).split("/"):
             if _DIGITS.search(part):
-                signature.codes.add(prefix + part)
+                parsed.codes.add(prefix + part)
                 if len(prefix) > 2 and not part.isdigit():  # a maker's name rather than a prefix
-                    signature.codes.add(part)
+                    parsed.codes.add(part)
             elif len(part) > 2:
-                signature.stems.setdefault(part, "")
+                parsed.stems.setdefault(part, "")
 
-    def _add_words(self, signature: ParsedName, name: str, atom: re.Match[str]) -> str:
+    def _add_words(self, parsed: ParsedName, name: str, atom: re.Match[str]) -> str:
         """Record a run of Chinese, and return it if it is the prefix of the number that follows."""
         words, after = atom["han"], name[atom.end("han") :]
         quoted = after[:1] in ("”", '"')
@@ -132,21 +138,21 @@ class NameParser:
             marker = self._markers.starting_at(after, 1)
         numbered = _NUMBERED.fullmatch(stem)
         if numbered and marker:  # 长征三号 is 长征3号
-            signature.codes.add(numbered[1] + _digits(numbered[2]))
-            signature.prefixes.add(numbered[1])
+            parsed.codes.add(numbered[1] + _digits(numbered[2]))
+            parsed.prefixes.add(numbered[1])
         elif atom["number"] is not None and stem == words and stem:
-            signature.prefixes.add(stem)
+            parsed.prefixes.add(stem)
             return key_of(stem)
         if len(stem) > 1 or quoted and stem:
             is_brand = not quoted and stem == words and re.match(rf" ?[“\"{LETTERS}]", after)
-            if is_brand and not signature.codes:
-                signature.brands.add(stem)
+            if is_brand and not parsed.codes:
+                parsed.brands.add(stem)
             else:
-                signature.stems.setdefault(stem, marker)
+                parsed.stems.setdefault(stem, marker)
                 if marker and "·" in stem:  # 亚伯拉罕·林肯号 is also 林肯号
-                    signature.stems.setdefault(stem.rpartition("·")[2], marker)
-                if quoted or signature.codes and stem == words and after[:1] != ")":
-                    signature.nicknames.add(stem)
+                    parsed.stems.setdefault(stem.rpartition("·")[2], marker)
+                if quoted or parsed.codes and stem == words and after[:1] != ")":
+                    parsed.nicknames.add(stem)
         return ""
 
     def _stem(self, words: str) -> tuple[str, str]:

@@ -1,29 +1,31 @@
-"""Deciding which thing each span names or belongs to.
+"""Deciding by rule which thing each span names or belongs to: for distant labels, and for models with no owner layer.
 
-A gloss belongs to the name before it; a value that qualifies a name (美国的MK44鱼雷) to that name; any other value to
+An alias belongs to the name before it; a value that qualifies a name (美国的MK44鱼雷) to that name; any other value to
 the subject of its clause. A clause without a subject keeps the last one, until a pronoun or a new paragraph returns to
-the title. A date that is a clause by itself goes with the next one.
+the title. A date that is a clause by itself goes with the next one. A plan, a rumour or a denial belongs to nothing.
 
-That holds in a summary, or an article's first paragraph. Further into an article most dates and countries are of
-something else, so a value there has a subject only if its own sentence gives one, and only the first of each
-attribute does: later ones tend to be of variants, copies and buyers.
+Past a text's opening most dates and countries are of something else. There a value needs a cue, and its subject must
+come from its own sentence, or be the last thing that its paragraph named.
 """
 
-import re
 from bisect import bisect_left
 
 from wuku.linking.assertions import AssertionReader
 from wuku.linking.clauses import MASK, ClauseReader, bracket_around, words_of
-from wuku.linking.clusters import EntityClusters
+from wuku.linking.clusters import TITLE, EntityClusters
+from wuku.linking.hedges import Hedges
 from wuku.linking.names import NameParser
+from wuku.linking.titles import TitleReader
 from wuku.records import Span
 from wuku.table import Table
+from wuku.text.normalising import normalise
+from wuku.text.sentences import SENTENCE_ENDS, split_clauses
 from wuku.values.reader import ValueReader
 
 _SHORTEST_SUMMARY, _LONGEST_SUMMARY = 40, 1500
-_CLAUSE = re.compile(r"(?:[^,;。!?\n()]|\([^()\n]{0,200}\)|[()])+")
 _NEIGHBOURS = 12  # spans that may stand between a value and its name
 _LEAST_CONFIDENCE_IN_BODY = 0.85
+ALIAS_TYPES = ("alias", "foreign")
 
 
 class SubjectFinder:
@@ -32,101 +34,150 @@ class SubjectFinder:
         self.name_parser = NameParser(table, values)
         self.clauses = ClauseReader(table)
         self.assertions = AssertionReader(table)
+        self.hedges = Hedges(table)
+        self.titles = TitleReader(table)
 
     def assign(self, title: str | None, normalised: str, spans: list[Span]) -> None:
-        """Set `subject` on each of a text's spans, which must be in order."""
-        if spans:
-            _Reading(self, title, normalised, spans).read()
+        """Set `subject` and `thing` on each of a text's spans, which must be in order. A headline is no subject."""
+        title = title if spans and self.titles.is_name(title, normalised) else None
+        masked = mask_spans(normalised, spans)
+        _Reading(self, title, masked, spans, self.group_names(title, masked, spans)).read()
+
+    def group_names(self, title: str | None, masked: str, spans: list[Span]) -> dict[int, str]:
+        """Set `thing` on the names, and on the aliases that stand by one; give each thing's fullest name.
+
+        `title` must be a name, or None. `masked` comes from `mask_spans`. The time is linear in the number of spans.
+        """
+        clusters = EntityClusters(self.name_parser, title)
+        names = [span for span in spans if self.types[span.label] == "name"]
+        if title and names and _opens(masked, names[0]):
+            clusters.adopt_opening_name([name.text for name in names])
+        for index, span in enumerate(spans):
+            if self.types[span.label] == "name":
+                span.thing = clusters.identify(span.text)
+            elif self.types[span.label] in ALIAS_TYPES and len(span.text) > 1:  # the r of MP41(r) is no alias
+                name = self.clauses.glossed_span(masked, spans[max(0, index - _NEIGHBOURS) : index], span)
+                if name and name.thing is not None and self.types[name.label] != "part":
+                    span.thing = name.thing
+                    clusters.also_call(name.thing, span.text)
+        things = {span.thing for span in names if span.thing is not None} | ({TITLE} if title else set())
+        return {thing: clusters.fullest_name(thing) for thing in sorted(things)}
 
 
 class _Reading:
-    """One pass over a text. It keeps whom the paragraph, the sentence and the clause are about."""
+    """One pass over a text. It keeps which thing the paragraph, the sentence and the clause are about."""
 
-    def __init__(self, finder: SubjectFinder, title: str | None, normalised: str, spans: list[Span]) -> None:
+    def __init__(
+        self, finder: SubjectFinder, title: str | None, masked: str, spans: list[Span], names: dict[int, str]
+    ) -> None:
         self._types, self._clauses, self._assertions = finder.types, finder.clauses, finder.assertions
-        self._title, self._text, self._body = title, mask_spans(normalised, spans), _body_start(normalised)
+        self._hedges, self._names, self._text, self._body = finder.hedges, names, masked, _body_start(masked)
+        self._all_spans = spans
         self._spans = [s for s in spans if s.start < self._body or (s.confidence or 1) >= _LEAST_CONFIDENCE_IN_BODY]
-        self._clusters = EntityClusters(finder.name_parser, title)
-        names = [span for span in spans if self._types[span.label] == "name"]
-        if names and not words_of(self._text[: names[0].start].replace("的", "")):
-            self._clusters.adopt_opening_name([name.text for name in names])
-        self._of_paragraph = title
-        self._of_sentence: str | None = None
-        self._of_clause: str | None = None
-        self._stated: set[tuple[str | None, str]] = set()
+        self._title = TITLE if title and not self._opens_with_another_thing(finder.name_parser) else None
+        self._of_paragraph = self._title
+        self._of_sentence: int | None = None
+        self._of_clause: int | None = None
+        self._stated: set[tuple[int | None, str]] = set()
+
+    def _opens_with_another_thing(self, parser: NameParser) -> bool:
+        """Whether a name opens the text that is no variant of the title, and the title's thing is never named."""
+        names = [span for span in self._spans if self._types[span.label] == "name"]
+        if not names or any(name.thing == TITLE for name in names):
+            return False
+        opening, own = (parser.parse(normalise(name)) for name in (names[0].text, self._names[TITLE]))
+        return _opens(self._text, names[0]) and not opening.is_variant_of(own)
 
     def read(self) -> None:
         spans, starts = self._spans, [span.start for span in self._spans]
         fronted = None
-        for clause in _CLAUSE.finditer(self._text):
-            start, end = clause.span()
+        for start, end in split_clauses(self._text):
             first, last = bisect_left(starts, start), bisect_left(starts, end)
-            for span in spans[first:last]:
-                if self._types[span.label] == "name":
-                    span.subject = self._clusters.identify(span.text)
             self._enter_clause(start, end, spans[first:last])
             # The title keeps its date: what follows is then mostly its prototype, or the rocket that launched it.
-            if fronted and self._of_clause and not (self._title and fronted.subject == self._title):
-                fronted.subject = self._of_clause
+            if fronted and self._of_clause is not None and fronted.thing != TITLE:
+                fronted.thing = self._of_clause
             fronted = self._fronted_date(start, end, spans[first:last])
             for index, span in enumerate(spans[first:last], first):
-                if self._types[span.label] in ("alias", "foreign"):
-                    span.subject = self._gloss_subject(spans[max(0, index - _NEIGHBOURS) : index], span)
-                    self._clusters.also_call(span.subject, span.text)
+                if self._types[span.label] in ALIAS_TYPES:
+                    span.thing = self._alias_owner(spans[max(0, index - _NEIGHBOURS) : index], span)
                 elif self._types[span.label] != "name":
-                    span.subject = self._value_subject(start, span, spans[index + 1 : min(last, index + _NEIGHBOURS)])
-                    self._stated.add((span.subject, span.label))
+                    span.thing = self._value_owner(start, span, spans[index + 1 : min(last, index + _NEIGHBOURS)])
+                    self._stated.add((span.thing, span.label))
+        for span in self._all_spans:
+            if span.thing is not None:
+                span.subject = self._names[span.thing]
 
     def _enter_clause(self, start: int, end: int, spans: list[Span]) -> None:
         opener, is_summary = self._text[start - 1 : start], len(self._text) <= _LONGEST_SUMMARY
-        opens_sentence = opener in "。!?\n"
-        if self._title and opener == "\n":
-            self._of_paragraph = self._title
+        opens_sentence, has_title = opener in SENTENCE_ENDS, self._title is not None
+        if has_title and opener == "\n":
+            self._of_paragraph = TITLE
         if opens_sentence:
             self._of_sentence = None
         self._of_clause = None
-        if name := self._clauses.subject_name(self._text, start, end, spans, is_first=not self._of_paragraph):
-            self._of_sentence = self._of_clause = name.subject
+        if name := self._clauses.subject_name(self._text, start, end, spans, is_first=self._of_paragraph is None):
+            self._of_sentence = self._of_clause = name.thing
             # A summary soon returns to its title, unless a paragraph opens with something else.
-            lasts = opener in "\n" or not is_summary or name.subject == self._title
-            if not self._title or (opens_sentence and lasts):
-                self._of_paragraph = name.subject
+            lasts = opener in "\n" or not is_summary or name.thing == TITLE
+            if not has_title or (opens_sentence and lasts):
+                self._of_paragraph = name.thing
         elif self._clauses.opens_with_pronoun(self._text, start):
-            meant = self._title if self._title and is_summary else self._of_sentence or self._of_paragraph
+            meant = TITLE if has_title and is_summary else self._current
             self._of_paragraph = self._of_sentence = self._of_clause = meant
+
+    @property
+    def _current(self) -> int | None:
+        return self._of_paragraph if self._of_sentence is None else self._of_sentence
 
     def _fronted_date(self, start: int, end: int, spans: list[Span]) -> Span | None:
         """The date of 2013年，运-20首飞, but not that of 首飞于2013年，…"""
         if len(spans) != 1 or self._types[spans[0].label] != "date" or end >= self._body or self._text[end] != ",":
             return None
-        is_alone = not words_of(self._text[spans[0].end : end])
-        return spans[0] if is_alone and not self._assertions.is_asserted(self._text, start, spans[0]) else None
+        date = spans[0]
+        is_alone = not words_of(self._text[date.end : end]) and not self._is_hedged(date)
+        return date if is_alone and not self._assertions.is_asserted(self._text, start, date) else None
 
-    def _gloss_subject(self, earlier: list[Span], gloss: Span) -> str | None:
-        if len(gloss.text) < 2:  # the r of MP41(r) is a part of the name
+    def _is_hedged(self, span: Span) -> bool:
+        return bool(self._hedges.find(self._text, span.start, span.end, span.label))
+
+    def _alias_owner(self, earlier: list[Span], alias: Span) -> int | None:
+        if len(alias.text) < 2:
             return None
-        if name := self._clauses.glossed_span(self._text, earlier, gloss):
-            subject = name.text if self._types[name.label] == "part" else name.subject
+        if name := self._clauses.glossed_span(self._text, earlier, alias):
+            if self._types[name.label] == "part":
+                alias.subject = name.text
+                return None
             # The title's own names are given at the start; later ones are mostly of its variants.
-            return None if gloss.start >= self._body and subject == self._title else subject
+            return None if alias.start >= self._body and name.thing == TITLE else name.thing
         # Any other bracket is of a maker, a person or a term.
-        if gloss.start >= self._body or bracket_around(self._text, gloss.start) is not None:
+        if alias.start >= self._body or bracket_around(self._text, alias.start) is not None:
             return None
-        return self._of_sentence or self._of_paragraph
+        return self._current
 
-    def _value_subject(self, clause_start: int, span: Span, following: list[Span]) -> str | None:
+    def _value_owner(self, clause_start: int, span: Span, following: list[Span]) -> int | None:
         head = self._clauses.qualified_name(self._text, clause_start, span, following)
-        owner = (head.subject or head.text) if head else None
-        if span.start < self._body:
-            return owner or self._of_sentence or self._of_paragraph
-        if not self._assertions.is_asserted(self._text, clause_start, span):
+        # In 计划采购美国的F-16 the purchase is a plan, and the origin is not.
+        if (not head or self._types[span.label] in ("date", "quantity")) and self._is_hedged(span):
             return None
+        if span.start >= self._body and not self._assertions.is_asserted(self._text, clause_start, span):
+            return None
+        if head and self._types[head.label] == "part":  # a part is no numbered thing, yet has a maker of its own
+            span.subject = head.text
+            return None
+        if span.start < self._body:
+            return head.thing if head else self._current
         if self._assertions.is_listed(self._text, span):
             return self._of_paragraph
         if self._types[span.label] == "date" and any(self._types[other.label] == "name" for other in following):
             return None  # it may date either thing
-        subject = owner or (self._of_sentence if self._types[span.label] in ("quantity", "date") else self._of_clause)
-        return None if (subject, span.label) in self._stated else subject
+        near = self._of_sentence if self._types[span.label] in ("quantity", "date") else self._of_clause
+        thing = head.thing if head else near
+        return None if (thing, span.label) in self._stated else thing
+
+
+def _opens(masked: str, name: Span) -> bool:
+    return not words_of(masked[: name.start].replace("的", ""))
 
 
 def _body_start(text: str) -> int:

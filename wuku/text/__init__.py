@@ -1,1 +1,1 @@
-"""Folding, sentences and words."""
+"""Normalising, sentences and words."""

@@ -1,10 +1,12 @@
-"""Folding of text for look-up. Values are always slices of the source text, never of its folded form."""
+"""Normalising text for look-up. Values are always slices of the source text, never of its normalised form."""
 
 import re
 import unicodedata
 from functools import cache
 
 import opencc
+
+from wuku.text.characters import ZERO_WIDTH
 
 _LOOKALIKES = {
     **dict.fromkeys("‐‑‒–—―−─", "-"),
@@ -14,7 +16,7 @@ _LOOKALIKES = {
     **dict.fromkeys("〜∼", "~"),
     **dict(zip("【】〔〕○", "[]()〇", strict=True)),
 }
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+_INVISIBLE = re.compile(f"[{ZERO_WIDTH}]")
 _NOT_IN_KEYS = re.compile(r"""[\s\-·.,:“”"'‘’]+""")
 
 
@@ -48,10 +50,10 @@ def normalise(text: str) -> str:
 
 
 def normalise_value(text: str) -> str:
-    """Fold where offsets need not hold, so that a zero-width mark does not cut a number in two."""
+    """Normalise where offsets need not hold, so that a zero-width mark does not cut a number in two."""
     return normalise(_INVISIBLE.sub("", text))
 
 
 def key_of(normalised: str) -> str:
-    """Reduce a folded name to what its spellings share: 歼-16 and “歼 16” have one key."""
+    """Reduce a normalised name to what its spellings share: 歼-16 and “歼 16” have one key."""
     return _NOT_IN_KEYS.sub("", unicodedata.normalize("NFKC", normalised)).lower()

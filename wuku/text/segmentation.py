@@ -4,8 +4,10 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from wuku.text.characters import HAN
+
 _REACH = 4  # a dictionary word seldom reaches further across a boundary
-_HAN_RUN = re.compile("[一-鿿]*")
+_HAN_RUN = re.compile(f"[{HAN}]*")
 
 
 @cache
