@@ -1,5 +1,6 @@
-"""The error that users see."""
+"""The errors and warnings that users see."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,14 @@ class InputError(WukuError):
     def __str__(self) -> str:
         path, line, problem = self.args
         return f"{path}, line {line}: {problem}" if line else f"{path}: {problem}"
+
+
+class WukuWarning(UserWarning):
+    """A part of the input was left out or changed. Commands print each once, as a line on standard error."""
+
+
+def warn(source: Path | str, message: str) -> None:
+    warnings.warn(f"{source}: {message}", WukuWarning, stacklevel=1)
 
 
 @contextmanager

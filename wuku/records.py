@@ -1,5 +1,6 @@
 """The records that flow between stages."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -95,6 +96,29 @@ class Fact(NamedTuple):
     end: int | None = None
     sentence_start: int | None = None
     qualifier: str | None = None
+    page: int | None = None  # of a PDF, from 1
+    extra: dict[str, Any] | None = None  # its document's
+
+    @property
+    def url(self) -> Any:
+        return (self.extra or {}).get("url")
+
+    @property
+    def date(self) -> Any:
+        return (self.extra or {}).get("date")
+
+    def to_json(self) -> dict[str, Any]:
+        fields = self._asdict()
+        extra = fields.pop("extra") or {}
+        return fields | {extra_column(name): item for name, item in extra.items()}
+
+
+FACT_FIELDS = frozenset((*Fact._fields, "low", "high")) - {"extra"}
+
+
+def extra_column(name: str) -> str:
+    """The name under which a document's field stands beside those of a fact."""
+    return f"document_{name}" if name.lower() in FACT_FIELDS else name
 
 
 @dataclass(slots=True)
@@ -107,6 +131,14 @@ class Document:
     spans: list[Span] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     triples: list[Triple] = field(default_factory=list)  # set by extraction
+    facts: list[Fact] = field(default_factory=list)  # likewise
+    extra: dict[str, Any] = field(default_factory=dict)  # `url`, `date` and any other field or column
+    page_starts: list[int] = field(default_factory=list)  # the offset at which each page of a PDF begins
+
+    def page_of(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) or None
 
     def to_json(self) -> dict[str, Any]:
-        return {"id": self.id, "title": self.title, "text": self.text, "spans": [span.to_json() for span in self.spans]}
+        pages = {"page_starts": self.page_starts} if self.page_starts else {}
+        spans = [span.to_json() for span in self.spans]
+        return {"id": self.id, "title": self.title, **self.extra, "text": self.text, **pages, "spans": spans}

@@ -1,24 +1,46 @@
 """What the four command-line programs share."""
 
+import codecs
 import io
 import sys
+import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wuku.errors import WukuError
+from wuku.errors import WukuError, WukuWarning
 from wuku.io.files import FOLDER_DRAFT
 
 PATH = click.Path(path_type=Path)
 DEVICES = ("auto", "cpu", "cuda", "mps")
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs"}  # what files of those names really hold
 
 device_option = click.option(
     "--device",
     type=click.Choice(DEVICES),
     help="Run on PyTorch there, in place of int8 on ONNX Runtime.",
 )
-overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already at the output.")
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace the output even if it was edited, or is not from this command."
+)
+
+
+def _text_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    try:
+        b" ".decode(name, "ignore")
+    except LookupError as error:
+        raise click.BadParameter(f"{name!r} is no known encoding; try utf-8, gbk or big5") from error
+    codec = codecs.lookup(name).name
+    return _SUPERSETS.get(codec, codec)
+
+
+encoding_option = click.option(
+    "--encoding", callback=_text_encoding, help="The encoding of the input, such as gbk or big5.  [default: detected]"
+)
 
 
 def refuse_replacing(output: Path, overwrite: bool) -> None:
@@ -26,6 +48,14 @@ def refuse_replacing(output: Path, overwrite: bool) -> None:
     has_files = output.is_dir() and any(path.name != FOLDER_DRAFT for path in output.iterdir())
     if (has_files or output.is_file() and output.stat().st_size) and not overwrite:
         raise WukuError(f"{output} is not empty; choose another -o, or pass --overwrite")
+
+
+def _show_warning(show_others: Any, shown: set[str], message: Warning | str, *details: Any) -> None:
+    if not isinstance(message, WukuWarning):
+        show_others(message, *details)
+    elif str(message) not in shown:
+        shown.add(str(message))
+        click.echo(f"Note: {message}", err=True)
 
 
 class Program(click.Group):
@@ -40,7 +70,9 @@ class Program(click.Group):
             encoding, errors = (None, "backslashreplace") if sys.stdout.isatty() else ("utf-8", "surrogateescape")
             sys.stdout.reconfigure(encoding=encoding, errors=errors)
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings(action="default", category=WukuWarning):
+                warnings.showwarning = partial(_show_warning, warnings.showwarning, set())
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on it, as `| head` expects
         except (WukuError, OSError) as error:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -14,25 +15,35 @@ from wuku.errors import InputError
 from wuku.io.swapping import settle, swap, sync
 
 MAX_LINE_CHARACTERS = 20_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5")
+STANDARD_INPUT = Path("standard input")  # known by identity, so a file may have this name
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
 _SAMPLE_BYTES = 200_000
+# A few GBK characters are also valid UTF-8, for letters that no list of names has: 直-20 reads as a Hebrew vowel point.
+_GBK_AS_UTF8 = re.compile(rb"(?=[^\xc6-\xcd\xd2-\xdf]*[\xc6-\xcd\xd2-\xdf])(?:[\x01-\x7f]|[\xc2-\xdf][\xa1-\xbf])*\Z")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Stream (line number, line without its ending) from a UTF-8, UTF-16 or GBK file."""
+def detect_encoding(source: Path | str, sample: bytes) -> str:
     import chardet
 
+    guess = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
+    if guess["encoding"] is None:
+        raise InputError(source, None, "is not a text file")
+    if _GBK_AS_UTF8.match(sample):
+        raise InputError(source, None, "could be in GBK or in UTF-8; pass --encoding gbk or --encoding utf-8")
+    return guess["encoding"]
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
+    """Stream (line number, line without its ending). With no `encoding`, the file is UTF-8, UTF-16, GBK or Big5."""
+    is_stdin = path is STANDARD_INPUT
     try:
-        raw = path.open("rb", buffering=_SAMPLE_BYTES)
+        raw = open(0 if is_stdin else path, "rb", _SAMPLE_BYTES, closefd=not is_stdin)  # noqa: SIM115
     except OSError as error:
         raise InputError(path, None, f"cannot be read ({error.strerror})") from error
     with raw:
-        sample = raw.peek()  # type: ignore[attr-defined]
-        encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
-        if encoding is None:
-            raise InputError(path, None, "is not a text file")
+        encoding = encoding or detect_encoding(path, raw.peek())  # type: ignore[attr-defined]
         # Bad bytes become surrogates, so that the error can name their line.
         with TextIOWrapper(raw, encoding, errors="surrogateescape") as lines:
             number = 0
@@ -44,13 +55,23 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
                             path, number, f"is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
                         )
                     line.encode()
-                    yield number, line.removesuffix("\n")
+                    yield number, (line.removeprefix("\ufeff") if number == 1 else line).removesuffix("\n")
             except UnicodeError as error:
-                raise InputError(path, number, f"is not valid {encoding}; save the file as UTF-8") from error
+                problem = f"is not valid {encoding}; save the file as UTF-8, or name its encoding with --encoding"
+                raise InputError(path, number, problem) from error
 
 
-def read_text(path: Path) -> str:
-    return "\n".join(line for _, line in read_lines(path))
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return "\n".join(line for _, line in read_lines(path, encoding))
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """What changes whenever a file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 @contextmanager
@@ -106,7 +127,10 @@ def draft_of(path: Path) -> Iterator[Path]:
         return
     name, path = path.name, path.resolve()
     with _work_folder(_beside(path), path) as drafts:
+        before = stamp(path)
         yield drafts / name
+        if stamp(path) not in (before, None):
+            raise InputError(path, None, "was changed by something else during this run, and is left as it is")
         sync(drafts / name)
         if path.exists():
             shutil.copymode(path, drafts / name)

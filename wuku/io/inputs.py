@@ -12,14 +12,13 @@ import orjson
 
 from wuku.errors import InputError
 from wuku.io.columns import Columns, read_column
-from wuku.io.files import read_lines
+from wuku.io.files import STANDARD_INPUT, read_lines
 from wuku.io.jsonl import read_objects, to_document
 from wuku.io.limits import MAX_TEXT, check_size
+from wuku.io.sheets import SHEET_SUFFIXES
 from wuku.records import Document
 from wuku.text.arguments import argument_text
 
-STANDARD_INPUT = Path("/dev/stdin")
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _SUFFIXES_IN_FOLDERS = (".txt", ".md", *_JSON_SUFFIXES, *SHEET_SUFFIXES)
 _FILE_NAME = re.compile(r"[^。，]*(?:\.[a-z]{2,5}|[/\\])|[\w.~-]*[/\\][\w./\\~-]*|\w+", re.ASCII | re.IGNORECASE)

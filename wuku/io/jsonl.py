@@ -11,10 +11,12 @@ from wuku.io.files import read_lines, write_file
 from wuku.io.limits import check_size
 from wuku.records import Document, Entry, Link, Span
 
+_DOCUMENT_FIELDS = {"id", "title", "text", "paragraphs", "infobox", "spans", "page_starts"}
 
-def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+
+def read_objects(path: Path, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Stream (line number, object), passing over empty lines."""
-    for number, line in read_lines(path):
+    for number, line in read_lines(path, encoding):
         if not line.strip():
             continue
         try:
@@ -41,8 +43,8 @@ def write_records(path: Path, records: Iterable[Entry | Document]) -> int:
     return count
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
-    for number, record in read_objects(path):
+def read_entries(path: Path, encoding: str | None = None) -> Iterator[Entry]:
+    for number, record in read_objects(path, encoding):
         try:
             check_size(entry := to_entry(record, number))
             yield entry
@@ -50,9 +52,9 @@ def read_entries(path: Path) -> Iterator[Entry]:
             raise InputError(path, number, str(error)) from error
 
 
-def read_documents(path: Path, labelled: bool = False) -> Iterator[Document]:
+def read_documents(path: Path, labelled: bool = False, encoding: str | None = None) -> Iterator[Document]:
     """Read documents or entries. With `labelled`, each must have `spans`; without, spans are left out."""
-    for number, record in read_objects(path):
+    for number, record in read_objects(path, encoding):
         try:
             document = to_document(record, number, labelled)
         except ValueError as error:
@@ -60,15 +62,18 @@ def read_documents(path: Path, labelled: bool = False) -> Iterator[Document]:
         yield document
 
 
-def to_document(record: dict[str, Any], default_id: int, labelled: bool = False) -> Document:
+def to_document(record: dict[str, Any], default_id: int | str, labelled: bool = False) -> Document:
     """Make a document of a record that has `text` or `paragraphs`, and with `labelled`, `spans`."""
     text = record["text"] if "text" in record else "\n".join(_paragraphs(record))
     if not isinstance(text, str):
         raise ValueError(f'"text" must be a string, not {text!r:.40}')
-    title = record.get("title")
+    title, pages = record.get("title"), record.get("page_starts", [])
     if not isinstance(title, str | None):
         raise ValueError(f'"title" must be a string, not {title!r:.40}')
-    document = Document(record.get("id", str(default_id)), title, text)
+    if not isinstance(pages, list) or not all(isinstance(start, int) for start in pages):
+        raise ValueError(f'"page_starts" must be a list of offsets, not {pages!r:.40}')
+    extra = {key: item for key, item in record.items() if key not in _DOCUMENT_FIELDS}
+    document = Document(record.get("id", str(default_id)), title, text, extra=extra, page_starts=pages)
     if labelled:
         document.spans = _spans(record, document)
     return document

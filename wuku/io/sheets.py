@@ -3,21 +3,51 @@
 import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
-from wuku.errors import InputError
-from wuku.io.files import MAX_LINE_CHARACTERS, read_lines, write_file
+from wuku.errors import InputError, warn
+from wuku.io.delimited import Cells, split_cells
+from wuku.io.files import read_lines, write_file
+from wuku.io.workbooks import visible_sheets
 
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _FORMULA_MARKS = tuple("=+-@＝＋－＠\t\r\n")
 _SEPARATORS = ",;\t|"
 _HEADER_REACH = 1000  # lines
-_EXCEL_ESCAPE = re.compile("_x(00[01][0-9A-F])_")  # of a control character, such as the CR of a pasted line break
+_UNITS_REACH = 50  # rows that must show numbers under a row of units
+_NUMBER = re.compile(r"[-+]?\d[\d,. ]*(?:[-~～–]\d[\d,. ]*)?")
+_UNITS_LABEL = re.compile(r"[(（\[]?(?:单位|單位|units?)[)）\]:：]?|", re.IGNORECASE)
+_UNIT = re.compile(r"[(（\[]?([^\d()（）\[\]]{1,10}[23]?)[)）\]]?")
+_TOTAL = re.compile(r"(?:[合总總小共]\s*[计計]|平均值?|(?:grand |sub)?totals?|sum|average)\s*[:：]?", re.IGNORECASE)
+_TALLY = re.compile(r"\D{0,2}\d.{0,20}|[-—/]*")
 
-Row = dict[str, str]
-Cells = Iterator[tuple[int, list[str]]]
+
+class Row(dict[str, str]):
+    """The cells of a row by lower-cased column name. Those of a repeated column are joined by line breaks.
+
+    `pairs` has every cell that is not empty, under its column's name as written. `source` names the file, and the
+    sheet if there are several, for an InputError.
+    """
+
+    def __init__(self, source: Path | str, header: Sequence[str], cells: Sequence[str]) -> None:
+        super().__init__((name.lower(), "") for name in header if name)
+        self.source = source
+        self.pairs = list(dict.fromkeys(pair for pair in zip(header, cells, strict=False) if all(pair)))
+        for name, cell in self.pairs:
+            self[name.lower()] += f"\n{cell}" if self[name.lower()] else cell
+
+    def __missing__(self, name: str) -> str:
+        return ""  # another sheet of the workbook has that column
+
+
+class Sheet(NamedTuple):
+    name: str | None  # set if the workbook has several
+    header: list[str]  # as written
+    rows: Iterator[tuple[int, Row]]
 
 
 class NoHeaderError(InputError):
@@ -26,102 +56,126 @@ class NoHeaderError(InputError):
     columns: Sequence[str] = ()
 
 
-def _excel_text(cell: object) -> str:
-    return "" if cell is None else _EXCEL_ESCAPE.sub(lambda match: chr(int(match[1], 16)), str(cell))
-
-
-def _excel_cells(path: Path) -> Cells:
-    import openpyxl
-
-    try:
-        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-            sheet = book.worksheets[0]
-            sheet.reset_dimensions()  # some programs state too few rows
-            for number, row in enumerate(sheet.values, 1):
-                yield number, list(map(_excel_text, row))
-    except OSError as error:
-        raise InputError(path, None, f"cannot be read ({error.strerror or error})") from error
-    except Exception as error:  # zipfile, zlib and the XML parsers share no narrower class
-        raise InputError(path, None, "is not an Excel workbook, or is damaged") from error
-
-
-def _csv_cells(path: Path, lines: Iterable[str], separator: str) -> Cells:
-    has_ended, first_line = False, 1
-
-    def watched() -> Iterator[str]:
-        nonlocal has_ended
-        yield from lines
-        has_ended = True
-
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
-    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if has_ended:
-                raise InputError(path, first_line, "opens a quotation mark that nothing closes")
-            yield first_line, cells
-            first_line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(path, first_line, f"is not valid CSV ({error})") from error
-
-
-def _readings(path: Path) -> Iterator[tuple[Cells, Cells]]:
-    """For each way to read the file: its first rows, and all its rows."""
-    if path.suffix.lower() == ".xlsx":
-        rows = _excel_cells(path)
-        first_rows = list(islice(rows, _HEADER_REACH))
-        yield iter(first_rows), chain(first_rows, rows)
-        return
-    lines = (line + "\n" for _, line in read_lines(path))
-    head = list(islice(lines, _HEADER_REACH))
-    for separator in _SEPARATORS:
-        yield _csv_cells(path, head, separator), _csv_cells(path, chain(head, lines), separator)
-
-
 def unescape(cell: str) -> str:
     cell = cell.strip()
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_MARKS) else cell
 
 
-def open_sheet(
-    path: Path, is_header: Callable[[list[str]], bool], wanted: str
-) -> tuple[list[str], Iterator[tuple[int, Row]]]:
-    """The first row that `is_header`, and a stream of (line number, row) below it.
+def _readings(path: Path, encoding: str | None) -> Iterator[tuple[str | None, list[tuple[Cells, Cells]]]]:
+    """Each sheet's name, and for each way to read it, its first rows and all its rows."""
+    if path.suffix.lower() == ".xlsx":
+        for name, rows in visible_sheets(path):
+            first_rows = list(islice(rows, _HEADER_REACH))
+            yield name, [(iter(first_rows), chain(first_rows, rows))]
+        return
+    lines = read_lines(path, encoding)
+    head = list(islice(lines, _HEADER_REACH))
+    marks = dict.fromkeys(("\t" if path.suffix.lower() == ".tsv" else "") + _SEPARATORS)
+    yield None, [(split_cells(path, head, mark), split_cells(path, chain(head, lines), mark)) for mark in marks]
 
-    That row also settles the separator. Column names are lower-cased, cells stripped, and empty rows left out.
+
+def read_sheets(
+    path: Path, is_header: Callable[[list[str]], bool], wanted: str, encoding: str | None = None
+) -> Iterator[Sheet]:
+    """Each visible sheet that has a row that `is_header`, given its lower-cased cells. A CSV file is one sheet.
+
+    That row also settles the separator. Read a sheet's rows before asking for the next sheet.
     """
     missing = NoHeaderError(path, None, f"has no header row with {wanted}")
-    for first_rows, rows in _readings(path):
-        with suppress(InputError):  # the wrong separator can leave a quotation mark open
-            for index, (_, cells) in enumerate(first_rows):
-                header = [cell.strip().lower() for cell in cells]
-                if is_header(header):
-                    below = (item for item in islice(rows, index + 1, None) if any(map(str.strip, item[1])))
-                    return header, ((line, _row(path, line, header, row)) for line, row in below)
-                if index < 5:  # a title may stand above it
-                    missing.columns = max(missing.columns, list(filter(str.strip, cells)), key=len)
-    raise missing
+    found, passed_over = False, []
+    for name, readings in _readings(path, encoding):
+        seen: list[list[str]] = []
+        if located := next(filter(None, (_locate(*reading, is_header, seen) for reading in readings)), None):
+            header, below = located
+            source = f"{path}, sheet {name}" if name else path
+            found = True
+            yield Sheet(name, header, _rows(source, header, below, is_ragged=path.suffix.lower() == ".xlsx"))
+        elif any(seen):
+            missing.columns = max(missing.columns, *seen, key=len)
+            passed_over.append(name)
+    if not found:
+        raise missing
+    for name in passed_over:
+        warn(path, f"the sheet {name!r} is not read, since it has no header row with {wanted}")
 
 
-def read_rows(path: Path, required: Collection[str]) -> list[tuple[int, Row]]:
-    """Read (line number, row) below the first row that names all `required` columns."""
-    return list(open_sheet(path, set(required).issubset, f"the columns {', '.join(required)}")[1])
+def _locate(
+    first_rows: Cells, rows: Cells, is_header: Callable[[list[str]], bool], seen: list[list[str]]
+) -> tuple[list[str], Cells] | None:
+    """The header and the rows below it. `seen` gains the first few rows, since a title may stand above a header."""
+    with suppress(InputError):  # the wrong separator can leave a quotation mark open
+        filled = 0
+        for index, (_, cells) in enumerate(first_rows):
+            header = [cell.strip() for cell in cells]
+            if is_header([name.lower() for name in header]):
+                return header, islice(rows, index + 1, None)
+            if any(header) and (filled := filled + 1) <= 5:
+                seen.append(list(filter(None, header)))
+    return None
 
 
-def _row(path: Path, line: int, header: list[str], cells: list[str]) -> Row:
-    if path.suffix.lower() != ".xlsx" and any(map(str.strip, cells[len(header) :])):
-        raise InputError(path, line, f"has {len(cells)} cells under {len(header)} columns; quote cells with separators")
-    padded = cells + [""] * len(header)
-    return {name: unescape(cell) for name, cell in zip(header, padded, strict=False) if name}
+def _rows(source: Path | str, header: list[str], below: Cells, is_ragged: bool) -> Iterator[tuple[int, Row]]:
+    """The rows that hold data: not those that are empty, repeat the header, or give units or totals."""
+    stripped = ((line, list(map(unescape, cells))) for line, cells in below)
+    rows: Cells = (item for item in stripped if any(item[1]) and (item[1] != header or len(header) == 1))
+    first_rows = list(islice(rows, _UNITS_REACH))
+    units = _units([cells for _, cells in first_rows])
+    for line, cells in chain(first_rows[bool(units) :], rows):
+        if not is_ragged and any(cells[len(header) :]):
+            problem = f"has {len(cells)} cells under {len(header)} columns; quote cells with separators"
+            raise InputError(source, line, problem)
+        label, *others = filter(None, cells)
+        if len(header) > 1 and _TOTAL.fullmatch(label) and all(map(_TALLY.fullmatch, others)):
+            warn(source, f"the row of totals on line {line} is not read")
+            continue
+        for column, (name, cell) in enumerate(zip_longest(header, cells)):
+            if cell and not name and (column or not cell.isdigit()):  # pandas numbers its rows so
+                warn(source, f"column {column + 1} is not read, since it has no name in the header row")
+            elif cell and column in units and _NUMBER.fullmatch(cell):
+                cells[column] += units[column]
+        yield line, Row(source, header, cells)
 
 
-def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """CSV that Excel opens as UTF-8, and in which no text is taken for a formula."""
-    writer = csv.writer(SimpleNamespace(write=str))  # with CRLF, or it would leave a cell that holds a CR unquoted
+def _units(rows: list[list[str]]) -> dict[int, str]:
+    """The unit of each column, if the first row has only short words that stand over numbers."""
+    if not rows or not _UNITS_LABEL.fullmatch(rows[0][0]):
+        return {}
+    units = {}
+    for column, cell in enumerate(rows[0]):
+        if not _UNITS_LABEL.fullmatch(cell.strip("-—/")):
+            has_numbers = any(_NUMBER.fullmatch(cells[column]) for cells in rows[1:] if column < len(cells))
+            if not (unit := _UNIT.fullmatch(cell)) or not has_numbers:
+                return {}
+            units[column] = unit[1]
+    return units
+
+
+def open_sheet(
+    path: Path, is_header: Callable[[list[str]], bool], wanted: str, encoding: str | None = None
+) -> tuple[list[str], Iterator[tuple[int, Row]]]:
+    """The lower-cased header of the first of `read_sheets`, and a stream of (line number, row) from them all."""
+    sheets = read_sheets(path, is_header, wanted, encoding)
+    first = next(sheets)
+    return [name.lower() for name in first.header], (row for sheet in chain([first], sheets) for row in sheet.rows)
+
+
+def read_rows(path: Path, required: Collection[str], encoding: str | None = None) -> list[tuple[int, Row]]:
+    """Read (line number, row) below the first row that names all `required` columns, in each sheet."""
+    return list(open_sheet(path, set(required).issubset, f"the columns {', '.join(required)}", encoding)[1])
+
+
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> Iterator[str]:
+    """CSV or TSV that Excel opens as UTF-8, and in which no text is taken for a formula."""
+
+    def safe(cell: str) -> str:
+        cell = f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell
+        return cell.replace("\t", " ") if separator == "\t" else cell  # `cut` and awk know no quoting
+
+    # With CRLF, or it would leave a cell that holds a CR unquoted.
+    writer = csv.writer(SimpleNamespace(write=str), delimiter=separator)
     yield "\ufeff"
     for row in chain([header], rows):
-        cells = (f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_MARKS) else cell for cell in row)
-        yield writer.writerow(cells).removesuffix("\r\n") + "\n"
+        yield writer.writerow(safe(cell) if isinstance(cell, str) else cell for cell in row).removesuffix("\r\n") + "\n"
 
 
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

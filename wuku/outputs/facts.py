@@ -41,9 +41,8 @@ def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list
         start = max(starts[bisect_right(starts, span.start) - 1], span.start - _SENTENCE_REACH)
         end = min(ends[bisect_left(ends, span.end)], span.end + _SENTENCE_REACH)
         statement = span.subject, span.label, span.text, span.value, span.unit, span.confidence
-        facts.append(
-            Fact(*statement, document.id, document.text[start:end], span.start, span.end, start, span.qualifier)
-        )
+        place = document.id, document.text[start:end], span.start, span.end, start
+        facts.append(Fact(*statement, *place, span.qualifier, document.page_of(span.start), document.extra or None))
     return facts
 
 

@@ -51,7 +51,7 @@ def _lines(documents: Iterable[Document], extractor: "Extractor", form: str) -> 
     facts, table = _facts(documents, extractor), extractor.table
     match form:
         case "facts":
-            return (orjson.dumps(fact._asdict()).decode() + "\n" for fact in facts)
+            return (orjson.dumps(fact.to_json()).decode() + "\n" for fact in facts)
         case "triples":
             triples = (triple for document in documents for triple in triples_of(document, table))
             return (orjson.dumps(list(triple)).decode() + "\n" for triple in triples)
