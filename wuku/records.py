@@ -97,7 +97,8 @@ class Fact(NamedTuple):
     sentence_start: int | None = None
     qualifier: str | None = None
     page: int | None = None  # of a PDF, from 1
-    extra: dict[str, Any] | None = None  # its document's
+    title: str | None = None  # its document's
+    extra: dict[str, Any] | None = None  # likewise
 
     @property
     def url(self) -> Any:

@@ -18,7 +18,8 @@ MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5")
 STANDARD_INPUT = Path("standard input")  # known by identity, so a file may have this name
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
-_SAMPLE_BYTES = 200_000
+_SAMPLE_BYTES, _PAGE_SAMPLE_BYTES = 200_000, 40_000
+_ASCII = bytes(range(128))
 # A few GBK characters are also valid UTF-8, for letters that no list of names has: 直-20 reads as a Hebrew vowel point.
 _GBK_AS_UTF8 = re.compile(rb"(?=[^\xc6-\xcd\xd2-\xdf]*[\xc6-\xcd\xd2-\xdf])(?:[\x01-\x7f]|[\xc2-\xdf][\xa1-\xbf])*\Z")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -33,6 +34,12 @@ def detect_encoding(source: Path | str, sample: bytes) -> str:
     if _GBK_AS_UTF8.match(sample):
         raise InputError(source, None, "could be in GBK or in UTF-8; pass --encoding gbk or --encoding utf-8")
     return guess["encoding"]
+
+
+def decode(source: Path | str, content: bytes, encoding: str | None = None) -> str:
+    """The text of a web page, judged by its bytes: one that was saved again often declares the wrong encoding."""
+    sample = content if b"\0" in content[:_PAGE_SAMPLE_BYTES] else content.lstrip(_ASCII)  # scripts can come first
+    return content.decode(encoding or detect_encoding(source, sample[:_PAGE_SAMPLE_BYTES]), "replace")
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,8 @@ from typing import Self
 
 from wuku.errors import warn
 
+_CLAIM = "INSERT OR IGNORE INTO ids VALUES (?, ?, 1)"
+
 
 class DistinctIds:
     """The first record keeps an id. A different one that comes with it gets ID#2, the next ID#3, and so on."""
@@ -24,9 +26,7 @@ class DistinctIds:
 
     def claim(self, source: Path | str, given: str | int, content: object) -> str | int:
         claimed, fingerprint = given, hash(repr(content))
-        while not self._seen.execute(
-            "INSERT OR IGNORE INTO ids VALUES (?, ?, 1)", (str(claimed), fingerprint)
-        ).rowcount:
+        while not self._seen.execute(_CLAIM, (str(claimed), fingerprint)).rowcount:
             holder, rivals = self._seen.execute("SELECT content, rivals FROM ids WHERE id = ?", [str(given)]).fetchone()
             if holder == fingerprint:
                 break

@@ -42,7 +42,8 @@ def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list
         end = min(ends[bisect_left(ends, span.end)], span.end + _SENTENCE_REACH)
         statement = span.subject, span.label, span.text, span.value, span.unit, span.confidence
         place = document.id, document.text[start:end], span.start, span.end, start
-        facts.append(Fact(*statement, *place, span.qualifier, document.page_of(span.start), document.extra or None))
+        source = document.page_of(span.start), document.title, document.extra or None
+        facts.append(Fact(*statement, *place, span.qualifier, *source))
     return facts
 
 
