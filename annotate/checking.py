@@ -21,6 +21,7 @@ def describe(parts: Mapping[Path, Reading], examples: int) -> Iterator[str]:
         sizes = f"{len(lengths):>10,}{len(sentences[path]):>11,}{sum(lengths):>12,}{spans:>10,}"
         yield f"{f'[{number}]':4}{sizes}{max(lengths, default=0):>9,}  {path}"
     yield from _labels(parts)
+    yield from _things(parts)
     yield from _repairs(parts, examples)
     yield from _shared(sentences, examples)
 
@@ -35,6 +36,16 @@ def _labels(parts: Mapping[Path, Reading]) -> Iterator[str]:
     yield "\n" + "".join(f"{f'[{number}]':>9}" for number in range(1, len(counts) + 1)) + "  label"
     for label, _ in sum(counts, Counter[str]()).most_common():
         yield "".join(f"{count[label]:>9,}" for count in counts) + f"  {''.join(escape(label))}"
+
+
+def _things(parts: Mapping[Path, Reading]) -> Iterator[str]:
+    spans = [[span for text in reading.documents for span in text.spans] for reading in parts.values()]
+    owned = [sum(span.thing is not None for span in part) for part in spans]
+    if any(owned):
+        yield "\n" + "".join(f"{count:>9,}" for count in owned) + "  spans with a thing"
+    links = [Counter(link.relation for span in part for link in span.links) for part in spans]
+    for relation, _ in sum(links, Counter[str]()).most_common():
+        yield "".join(f"{count[relation]:>9,}" for count in links) + f"  links {''.join(escape(relation))}"
 
 
 def _repairs(parts: Mapping[Path, Reading], examples: int) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from annotate.duplicates import group_entries, text_bands
@@ -12,12 +13,14 @@ from wuku.records import Document, Entry, Span
 from wuku.table import Table
 from wuku.text.normalising import key_of, normalise
 from wuku.text.segmentation import load_dictionary
+from wuku.values.types import NAME
 
 _OPENING_COST = 100  # what opening a document costs, in characters; or the shortest would always win
 _UNSURE = 0.8
 _RARE_SHARE = 0.01
 _RARE_WEIGHT = 0.5
 _CUE_WEIGHT = 0.5  # a rule that no infobox backs is wrong about as often as the model
+_OWNER_WEIGHT = 0.5
 _EXAMPLES = 3
 
 
@@ -44,8 +47,9 @@ def rank_for_review(
     rare = {row.name for row in table.attributes if counts[row.name] < _RARE_SHARE * counts.total()}
     groups = _groups([*(document for _, document in pairs), *corrected])
     done = set(groups[len(pairs) :])
+    names = {row.name for row in NAME.attributes(table)}
     picks = [
-        (_weigh(document, labeller.label(entry).spans, rare), group)
+        (_weigh(_with_things(document), labeller.label(entry).spans, rare, names), group)
         for (entry, document), group in zip(pairs, groups, strict=False)
         if group not in done
     ]
@@ -66,19 +70,47 @@ def _groups(documents: Sequence[Document]) -> list[int]:
     return group_entries(titles, bands)
 
 
-def _weigh(document: Document, ruled: list[Span], rare: set[str]) -> Pick:
+def _with_things(document: Document) -> Document:
+    """A model with no owner layer gives only subjects. Numbered, they can be drawn and corrected like any owners."""
+    if any(span.thing is not None for span in document.spans):
+        return document
+    numbers = {document.title: 0}
+    spans = [
+        replace(span, thing=numbers.setdefault(span.subject, len(numbers))) if span.subject else span
+        for span in document.spans
+    ]
+    return replace(document, spans=spans)
+
+
+def _unsure_owners(document: Document, ruled: list[Span], names: set[str]) -> list[Span]:
+    """Values with no owner, and those of the title's infobox that the model gives to other things only."""
+    values = [span for span in document.spans if span.label not in names]
+    of_title = {(span.label, span.text) for span in values if span.thing == 0}
+    backed = {(span.label, span.text) for span in ruled if _is_from_infobox(span)} - of_title
+    return _once(span for span in values if span.thing is None or (span.label, span.text) in backed)
+
+
+def _is_from_infobox(span: Span) -> bool:
+    return (span.evidence or "").startswith("infobox")
+
+
+def _weigh(document: Document, ruled: list[Span], rare: set[str], names: set[str]) -> Pick:
     predicted = {(span.start, span.end, span.label) for span in document.spans}
     missed = _once(span for span in ruled if (span.start, span.end, span.label) not in predicted)
-    against_infobox = [span for span in missed if (span.evidence or "").startswith("infobox")]
-    against_cues = [span for span in missed if not (span.evidence or "").startswith("infobox")]
-    unsure_first = sorted(document.spans, key=lambda span: span.confidence or 1)
+    against_infobox = [span for span in missed if _is_from_infobox(span)]
+    against_cues = [span for span in missed if not _is_from_infobox(span)]
+    owners = _unsure_owners(document, ruled, names) if names else []
+    links = [replace(s, label=x.relation, confidence=x.confidence) for s in document.spans for x in s.links]
+    # A value's confidence is that of the whole fact, so a doubt between two owners lowers it too.
+    unsure_first = sorted([*document.spans, *links], key=lambda span: span.confidence or 1)
     doubts = [(1 - span.confidence, span) for span in _once(unsure_first) if span.confidence is not None]
     # Each rare attribute counts once, or a list of specifications would outweigh everything.
     rarities = list({span.label: span for span in (*ruled, *document.spans) if span.label in rare}.values())
     weight = sum(doubt for doubt, _ in doubts) + len(against_infobox)
-    weight += _CUE_WEIGHT * len(against_cues) + _RARE_WEIGHT * len(rarities)
+    weight += _CUE_WEIGHT * len(against_cues) + _RARE_WEIGHT * len(rarities) + _OWNER_WEIGHT * len(owners)
     reasons = {
         "low confidence": [span for doubt, span in doubts if doubt > 1 - _UNSURE],
+        "unsure owner": owners,
         "the infobox gives": against_infobox,
         "the rules give": against_cues,
         "rare": rarities,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wuku.commands.cli import PATH
+from wuku.commands.cli import PATH, encoding_option
 from wuku.commands.corpus_options import from_option, rename_option
 
 
@@ -12,8 +12,11 @@ from wuku.commands.corpus_options import from_option, rename_option
 @click.argument("corpora", type=PATH, nargs=-1, required=True)
 @from_option
 @rename_option
+@encoding_option
 @click.option("--examples", type=click.IntRange(0), default=5, help="How many to list of each finding.")
-def check(corpora: tuple[Path, ...], source_format: str | None, renames: dict[str, str], examples: int) -> None:
+def check(
+    corpora: tuple[Path, ...], source_format: str | None, renames: dict[str, str], encoding: str | None, examples: int
+) -> None:
     """Show the sizes, labels and bad sequences of CORPORA, and the sentences that they share.
 
     Each is a file, a brat folder, or a folder with train, dev and test files.
@@ -24,7 +27,7 @@ def check(corpora: tuple[Path, ...], source_format: str | None, renames: dict[st
 
     parts = {}
     for path in (path for corpus in corpora for path in find_splits(corpus).values() or [corpus]):
-        reading = read_with_repairs(path, source_format, renames, None)
+        reading = read_with_repairs(path, source_format, renames, None, encoding)
         if path in corpora:  # in a folder, a split may be empty
             reading.require_documents(path)
         parts[path] = reading

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wuku.commands.cli import PATH, device_option, overwrite_option, refuse_replacing
+from wuku.commands.cli import PATH, device_option, encoding_option, overwrite_option
 from wuku.errors import InputError
 
 
@@ -16,6 +16,7 @@ from wuku.errors import InputError
 @click.option("--corrected", type=PATH, multiple=True, help="Pass over the documents in this corpus, and their like.")
 @click.option("--table", help="[default: the model's; for a file, ./table, else equipment]")
 @device_option
+@encoding_option
 @overwrite_option
 def review(
     model: Path,
@@ -25,6 +26,7 @@ def review(
     corrected: tuple[Path, ...],
     table: str | None,
     device: str | None,
+    encoding: str | None,
     overwrite: bool,
 ) -> None:
     """Pick the ENTRIES most worth correcting, and export them pre-labelled for Label Studio and doccano.
@@ -34,28 +36,31 @@ def review(
     from annotate.review import rank_for_review
     from wuku.corpora import label_studio_config, read_corpus, write_corpus
     from wuku.extraction.folder import ModelFolder
-    from wuku.io.files import refuse_overwriting_input, write_folder
+    from wuku.io.entries import read_all_entries
+    from wuku.io.files import write_folder
+    from wuku.io.guard import OutputGuard
     from wuku.io.sheets import write_rows
-    from wuku.knowledge.reading import extractions, read_all_entries
+    from wuku.knowledge.reading import extractions
     from wuku.table import load_table
+    from wuku.values.types import NAME, RELATION
 
-    tasks, config, doccano, reasons = names = "label-studio.json", "label-studio.xml", "doccano.jsonl", "reasons.csv"
+    tasks, config, doccano, reasons = files = "label-studio.json", "label-studio.xml", "doccano.jsonl", "reasons.csv"
     if output.is_file():
         raise InputError(output, None, "is a file; name a folder")
-    refuse_replacing(output, overwrite)
-    for name in names:
-        refuse_overwriting_input(output / name, model, entries, *corrected)
+    guard = OutputGuard("annotate review", output, overwrite, [model, entries, *corrected], files)
     domain = load_table(table) if table or model.is_file() else ModelFolder(model).table
-    done = [document for path in corrected for document in read_corpus(path)]
-    read = read_all_entries(entries)
+    done = [document for path in corrected for document in read_corpus(path, encoding=encoding)]
+    read = read_all_entries(entries, encoding=encoding)
     picks = rank_for_review(read, extractions(model, read, domain, device), domain, done)[:count]
     if not picks:
         raise InputError(entries, None, "has no entry left to review: none has text, is in the domain and is new")
     documents = [pick.document for pick in picks]
-    with write_folder(output) as draft:
-        write_corpus(draft / tasks, documents, "label-studio-predictions")
-        write_corpus(draft / doccano, documents, "doccano")
-        (draft / config).write_text(label_studio_config(domain.by_name), "utf-8")
+    names, relations = ([row.name for row in kind.attributes(domain)] for kind in (NAME, RELATION))
+    interface = label_studio_config((label for label in domain.by_name if label not in relations), relations)
+    with guard, write_folder(output) as draft:
+        write_corpus(draft / tasks, documents, "label-studio-predictions", names=names)
+        write_corpus(draft / doccano, documents, "doccano", names=names)
+        (draft / config).write_text(interface, "utf-8")
         rows = ((item.id, item.title, round(score, 2), len(item.text), "; ".join(why)) for item, score, why in picks)
         write_rows(draft / reasons, ("id", "title", "score", "characters", "reasons"), rows)
     characters = sum(len(document.text) for document in documents)

@@ -1,4 +1,5 @@
 import json
+import re
 import xml.etree.ElementTree as ElementTree
 from collections import Counter
 from contextlib import suppress
@@ -26,6 +27,14 @@ CLEAN = [(TEXT, [("美国", "C"), ("F-16", "W")])]
 def found(documents):
     assert all(span.text == document.text[span.start : span.end] for document in documents for span in document.spans)
     return [(document.text, [(span.text, span.label) for span in document.spans]) for document in documents]
+
+
+def ccks(start, end, label):
+    return {"start_pos": start, "end_pos": end, "label_type": label}
+
+
+def quoting(start, end, label, words):
+    return {"start_idx": start, "end_idx": end, "type": label, "entity": words}
 
 
 def placed(documents):
@@ -90,6 +99,20 @@ def test_a_round_trip_keeps_what_the_format_has_room_for(tmp_path_factory, forma
         {"text": TEXT, "label": [[3, 7, "W"], [0, 2, "C"]]},
         {"data": TEXT, "labels": [[0, 2, "C"], [3, 7, "W"]]},
         [{"text": TEXT, "label": {"C": {"美国": [[0, 1]]}, "W": {"F-16": [[3, 6]]}}}],
+        "美0 B-C\n国1 I-C\n的0 O\nF0 B-W\n-1 I-W\n12 I-W\n63 I-W\n",
+        "美 C-B\n国 C-E\n的 O\nF-16 W_S\n",
+        "B-C 美国\nO 的\nB-W F-16\n",
+        "美国/C 的/o F-16/W\n",
+        "美/B-C 国/I-C 的/O F-16/B-W\n",
+        "[@美国#C*]的[$[@F#L*]-16#W*]\n",
+        "{{C:美国}}的{{W:F-16}}",
+        "<C>美国</C>的<W>F-16</W>",
+        {"tokens": ["美国", "的", "F-16"], "ner_tags": ["B-C", "O", "B-W"]},
+        [{"text": TEXT, "label": "B-C I-C O B-W I-W I-W I-W"}],
+        [{"originalText": TEXT, "entities": [ccks(1, 2, "C"), ccks(4, 7, "W")]}],
+        {"originalText": TEXT, "entities": [ccks(0, 2, "C"), ccks(3, 7, "W")]},
+        {"text": TEXT, "entities": [quoting(0, 1, "C", "美国"), quoting(3, 6, "W", "F-16")]},
+        {"text": TEXT, "entities": [quoting(1, 2, "C", "美国"), quoting(4, 7, "W", "F-16")]},
     ],
 )
 def test_each_layout_gives_the_same_corpus(read, content):
@@ -99,6 +122,32 @@ def test_each_layout_gives_the_same_corpus(read, content):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_columns_as_windows_saves_them(read, encoding):
     assert found(read("美国 B-C\r\n的 O\r\nF-16 B-W\r\n\r\n", encoding=encoding)) == CLEAN
+
+
+def test_layouts_that_look_like_others(read):
+    assert found(read("青 L-B\n石 L-I\n的 O\n"))[0][1] == [("青石", "L")]
+    assert found(read("歼10 B-W\n运20 B-W\n"))[0][0] == "歼10运20"
+    assert found(read("[@青石#地名*]很远。", "a.txt.ann")) == [("青石很远。", [("青石", "地名")])]
+    assert found(read({"data": "😀青石很远", "label": [[2, 4, "L"]]}))[0][1] == [("青石", "L")]
+    assert found(read({"originalText": "他说，青石很远", "entities": [ccks(3, 5, "L")]}))[0][1] == [("青石", "L")]
+
+
+def test_a_folder_with_a_file_for_each_text(tmp_path):
+    for number in (10, 2):
+        (tmp_path / f"t{number}.json").write_text(json.dumps({"originalText": TEXT, "entities": [ccks(1, 2, "C")]}))
+    assert [(item.id, item.spans[0].text) for item in read_corpus(tmp_path)] == [("t2", "美国"), ("t10", "美国")]
+
+
+@given(st.text("国家aB_x0-!<|. 😀", min_size=1, max_size=8) | st.just("_x56FD_"))
+def test_brat_gets_types_that_it_accepts(tmp_path_factory, label):
+    folder = tmp_path_factory.mktemp("brat")
+    write_corpus(folder, [Document("a", None, TEXT, [Span(0, 2, "美国", label)])], "brat", names=())
+    written = (folder / "a.ann").read_text("utf-8").split()[1]
+    assert (
+        re.fullmatch("[a-zA-Z0-9_-]+", written) and written in (folder / "annotation.conf").read_text("utf-8").split()
+    )
+    assert f"\n{written} | " in (folder / "visual.conf").read_text("utf-8")
+    assert read_corpus(folder)[0].spans[0].label == label
 
 
 def test_awkward_tokens(read):
@@ -205,6 +254,15 @@ def test_own_formats_keep_subjects_codes_and_doubts(tmp_path):
         ('{"text": "美国"}', 'needs a list of "spans"'),
         ('[\n{"data": {"text": "美', "line 2: is not JSON"),
         ('[{"data": {"n": 1}, "annotations": [{}]}]', "item 1: has no text"),
+        ("青石很远，路难走。 -X- _ B-L\n", "line 1: has whole sentences as tokens"),
+        ("青石市今天下了大雪 -X- _ B-L\n", "line 1: has whole sentences as tokens"),
+        ('[{"id": 1, "text": "s3://a/b.txt", "label": [{"start": 0, "end": 2, "labels": ["C"]}]}]', "only the address"),
+        ('{"tokens": ["青", "石"], "ner_tags": [1, 2]}', "replace the numbers"),
+        ('{"tokens": ["青", "石"], "tags": ["B-L"]}', "1 tags for 2 words"),
+        ('{"tokens": ["青", "石"], "ner": [[0, 1, "L"]]}', "spans that count tokens"),
+        ('{"text": "在青石市", "entities": [{"start_idx": 1, "end_idx": 2, "type": "L"}]}', "count from 0 or 1"),
+        ("青石/ns 下/v 雪/n 。/w", "parts of speech"),
+        ("[@青石#L*]很远#L*]", "line 1: '#L.*was not opened"),
         ("\x00\x01\x02\x03" * 50, "not a text file"),
     ],
 )
@@ -227,6 +285,9 @@ _KEYS = st.sampled_from(
         "start",
         "end",
         "id",
+        "relations",
+        "tokens",
+        "originalText",
         "title",
     ]
 )
@@ -235,14 +296,39 @@ _JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_KEYS, inner, max_size=4),
     max_leaves=10,
 )
-_PIECES = ["text,tag\n", "text,start,end,label\n", "word\ttag\n", "[[", "B-X", "I-X", "U+D800", *'美O01,\t \n"#]']
+_PIECES = [
+    "text,tag\n",
+    "text,start,end,label\n",
+    "word\ttag\n",
+    "[[",
+    "B-X",
+    "I-X",
+    "U+D800",
+    "/o ",
+    "[@",
+    "#X*]",
+    *'美O01,\t \n"#]',
+]
 
 
 @given(st.dictionaries(_KEYS, _JSON, max_size=4) | st.lists(st.sampled_from(_PIECES), max_size=12).map("".join))
 def test_no_input_crashes_a_reader(tmp_path_factory, content):
     path = tmp_path_factory.mktemp("fuzz") / "corpus"
     path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
-    for format in (None, "jsonl", "conll", "csv", "tsv", "doccano", "label-studio", "cluener"):
+    for format in (
+        None,
+        "jsonl",
+        "conll",
+        "csv",
+        "tsv",
+        "doccano",
+        "label-studio",
+        "cluener",
+        "token-lists",
+        "span-lists",
+        "slash",
+        "inline",
+    ):
         with suppress(WukuError):
             found(read_corpus(path, format, codes={}))
 

@@ -32,8 +32,8 @@ class Header(NamedTuple):
     columns: dict[str, int]
 
 
-def find_header(path: Path) -> Header | None:
-    for number, line in islice(read_lines(path), _FIRST_LINES):
+def find_header(path: Path, encoding: str | None) -> Header | None:
+    for number, line in islice(read_lines(path, encoding), _FIRST_LINES):
         for separator in ",\t;|":
             names = [re.sub(r"[\W_]", "", cell.lower()) for cell in line[:2000].split(separator)]
             found = {column: [name for name in known.split() if name in names] for column, known in _COLUMNS.items()}
@@ -43,9 +43,9 @@ def find_header(path: Path) -> Header | None:
     return None
 
 
-def headless_separator(path: Path) -> str | None:
+def headless_separator(path: Path, encoding: str | None) -> str | None:
     """The separator that comes before a tag in most of the first lines."""
-    lines = [line for _, line in islice(read_lines(path), _FIRST_LINES) if line.strip(" ,;|")]
+    lines = [line for _, line in islice(read_lines(path, encoding), _FIRST_LINES) if line.strip(" ,;|")]
     for separator in ",;|":
         tagged = sum(any(parse_tag(cell.strip('"')) for cell in line.split(separator)[1:]) for line in lines)
         if 2 * tagged > len(lines):
@@ -53,7 +53,7 @@ def headless_separator(path: Path) -> str | None:
     return None
 
 
-def read_cells(path: Path, separator: str, after_line: int = 0) -> Iterator[Row]:
+def read_cells(path: Path, encoding: str | None, separator: str, after_line: int = 0) -> Iterator[Row]:
     parting = re.escape(separator)
     bare_quote = re.compile(rf'(?<![^{parting}])"(?={parting})')
 
@@ -62,7 +62,7 @@ def read_cells(path: Path, separator: str, after_line: int = 0) -> Iterator[Row]
         is_token_row = line.count('"') == 1 and parse_tag(line.rpartition(separator)[2])
         return (bare_quote.sub('""""', line) if is_token_row else line) + "\n"
 
-    lines = (mended(line) for number, line in read_lines(path) if number > after_line)
+    lines = (mended(line) for number, line in read_lines(path, encoding) if number > after_line)
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     reader = csv.reader(lines, delimiter=separator, strict=separator != "\t")
     try:

@@ -11,7 +11,7 @@ from wuku.records import Document
 
 
 def read_cluener(path: Path, reading: Reading) -> None:
-    for place, record in read_records(path):
+    for place, record in read_records(path, reading.encoding):
         document = document_of(place, record)
         document.spans = locate(document.text, list(_marks(place, record.get("label"))), code_points)
         reading.add(document, place)

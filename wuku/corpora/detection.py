@@ -4,9 +4,11 @@ import re
 from itertools import islice
 from pathlib import Path
 
+from wuku.corpora import inline, span_lists, token_lists
 from wuku.corpora.cells import find_header, headless_separator
 from wuku.corpora.doccano import SPAN_FIELDS
 from wuku.corpora.json_records import read_records
+from wuku.corpora.reading import files_in
 from wuku.corpora.tsv import unquoted
 from wuku.errors import InputError
 from wuku.io.files import read_lines
@@ -20,35 +22,57 @@ _TRAINING_ROW = re.compile(r"[^\t]*\t *(?:O|[BI]-\S+) *\t *[01] *\t *[01] *(?:\t
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\[]|\]\s*$|$))')
 
 
-def _first_lines(path: Path) -> list[str]:
-    return list(islice((line for _, line in read_lines(path) if line.strip()), 20))
+def _first_lines(path: Path, encoding: str | None) -> list[str]:
+    return list(islice((line for _, line in read_lines(path, encoding) if line.strip()), 20))
 
 
-def is_training_tsv(path: Path) -> bool:
-    return any(_TRAINING_ROW.match(unquoted(line)) for line in _first_lines(path)) and not find_header(path)
+def is_training_tsv(path: Path, encoding: str | None) -> bool:
+    return any(_TRAINING_ROW.match(unquoted(line)) for line in _first_lines(path, encoding)) and not find_header(
+        path, encoding
+    )
 
 
-def detect_format(path: Path) -> str:
+def detect_format(path: Path, encoding: str | None) -> str:
     suffix = path.suffix.lower()
-    if path.is_dir() or suffix == ".ann" or suffix == ".txt" and path.with_suffix(".ann").exists():
-        return "brat"
+    if path.is_dir():
+        return _folder_format(path, encoding)
+    if suffix == ".ann" or suffix == ".txt" and path.with_suffix(".ann").exists():
+        return "inline" if inline.is_yedda(path, encoding) else "brat"
     if suffix in (".xlsx", ".xls"):
         raise InputError(path, None, "is an Excel workbook; save the corpus as CSV")
-    lines = _first_lines(path)
+    lines = _first_lines(path, encoding)
     if suffix in (".json", ".jsonl") or lines and _JSON_START.match(lines[0]):
-        return _json_format(path)
-    if is_training_tsv(path):
+        return _json_format(path, encoding)
+    if is_training_tsv(path, encoding):
         return "tsv"
-    return "csv" if find_header(path) or headless_separator(path) else "conll"
+    if find_header(path, encoding):
+        return "csv"
+    if inline.has_slash_tags(lines):
+        return "slash"
+    if headless_separator(path, encoding):
+        return "csv"
+    return "inline" if inline.has_markup(path, encoding) else "conll"
 
 
-def _json_format(path: Path) -> str:
+def _folder_format(path: Path, encoding: str | None) -> str:
+    if annotations := files_in(path, ".ann"):
+        return "inline" if any(inline.is_yedda(file, encoding) for file in annotations[:5]) else "brat"
+    if (files := files_in(path, ".json")) and _json_format(files[0], encoding) == "span-lists":
+        return "span-lists"
+    raise InputError(path, None, "is a folder, and not one of brat's .ann files; name a file in it")
+
+
+def _json_format(path: Path, encoding: str | None) -> str:
     """Settled by the first record that shows it: one without spans may not."""
     undecided = "jsonl"  # whose reader says what is missing
-    for _, record in read_records(path):
+    for _, record in read_records(path, encoding):
         lists = [field for field in record.values() if isinstance(field, list) and field]
         if isinstance(record.get("data"), dict) or any(isinstance(f[0], dict) and "labels" in f[0] for f in lists):
             return "label-studio"
+        if token_lists.fits(record):
+            return "token-lists"
+        if span_lists.fits(record):
+            return "span-lists"
         if "spans" in record:
             return "jsonl"
         if isinstance(record.get("label"), dict):

@@ -14,14 +14,20 @@ from wuku.records import Document
 
 Record = dict[str, Any]
 
+NAME_LABELS = "name_labels"  # the tools hand back the fields that they do not know
+_TOOL_FIELDS = {
+    *(NAME_LABELS, "document_id", "data", "originalText", "label", "labels", "entities", "relations", "annotations"),
+    *("Comments", "annotation_approver", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"),
+}
 
-def read_records(path: Path) -> Iterator[tuple[Place, Record]]:
-    first = next((line.strip() for _, line in read_lines(path) if line.strip()), "")
+
+def read_records(path: Path, encoding: str | None) -> Iterator[tuple[Place, Record]]:
+    first = next((line.strip() for _, line in read_lines(path, encoding) if line.strip()), "")
     if first != "{" and not first.startswith("["):
-        yield from ((Place(path, line), record) for line, record in read_objects(path))
+        yield from ((Place(path, line), record) for line, record in read_objects(path, encoding))
         return
     try:
-        whole = orjson.loads(read_text(path))
+        whole = orjson.loads(read_text(path, encoding))
     except orjson.JSONDecodeError as error:
         raise InputError(path, error.lineno, f"is not JSON ({error.msg}, column {error.colno})") from error
     for item, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
@@ -32,13 +38,30 @@ def read_records(path: Path) -> Iterator[tuple[Place, Record]]:
 
 def document_of(place: Place, record: Record, labelled: bool = False) -> Document:
     try:
-        return to_document(record, place.line or place.item or 1, labelled)
+        document = to_document(record, place.line or place.item or 1, labelled)
     except ValueError as error:
         raise place.error(str(error)) from error
+    document.extra = document.extra if labelled else _own_fields(document.extra)
+    return document
+
+
+def _own_fields(extra: Record) -> Record:
+    """Such as a document's url and date. Lists and objects are likely to be labels, which would go stale."""
+    return {key: item for key, item in extra.items() if key not in _TOOL_FIELDS and not isinstance(item, list | dict)}
 
 
 def record_of(document: Document) -> Record:
-    return {"id": document.id, **({} if document.title is None else {"title": document.title}), "text": document.text}
+    title = {} if document.title is None else {"title": document.title}
+    return {"id": document.id, **title, **_own_fields(document.extra), "text": document.text}
+
+
+def name_labels(record: Record) -> list[str] | None:
+    labels = record.get(NAME_LABELS)
+    return [label for label in labels if isinstance(label, str)] if isinstance(labels, list) else None
+
+
+def objects_in(field: Any) -> list[Record]:
+    return [item for item in field if isinstance(item, dict)] if isinstance(field, list) else []
 
 
 def write_json_lines(path: Path, records: Iterable[Record]) -> None:

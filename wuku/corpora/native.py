@@ -13,7 +13,7 @@ from wuku.table.manifest import DATASET, read_manifest
 
 
 def read_jsonl(path: Path, reading: Reading) -> None:
-    for place, record in read_records(path):
+    for place, record in read_records(path, reading.encoding):
         reading.add(document_of(place, record, labelled=True), place)
 
 

@@ -1,11 +1,14 @@
 """Offsets as other tools count them: in code points or UTF-16 units, and with a line break as one or two."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from wuku.corpora.reading import Place
 from wuku.records import Span
+
+_ADDRESS = re.compile(r"(?:[a-z][a-z0-9-]*://|/data/(?:upload|local-files)/)\S+")
 
 
 class Mark(NamedTuple):
@@ -40,6 +43,9 @@ def after_bom(counting: Counting) -> Counting:
 
 def locate(text: str, marks: Sequence[Mark], *countings: Counting) -> list[Span]:
     """The spans by the first way of counting that fits every mark. If none does, the best one's misfit is named."""
+    if _ADDRESS.fullmatch(text) and not all(mark.quoted and mark.quoted in text for mark in marks):
+        problem = f"the text is only the address {text[:60]!r}, and the spans are in the file there"
+        raise marks[0].place.error(f"{problem}; put that file's text in its place")
     fewest: list[Mark] = []
     for counting in countings:
         offsets = counting(text)

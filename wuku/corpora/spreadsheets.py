@@ -14,35 +14,35 @@ from wuku.corpora.label_studio import marks_in
 from wuku.corpora.offsets import Mark, code_points, locate, utf16_units, with_crlf
 from wuku.corpora.reading import Place, Reading
 from wuku.corpora.tags import Sentence, Token, add_sentences, parse_tag, tagged
+from wuku.corpora.things import add_with_arrows
+from wuku.corpora.token_lists import items_in, tokens_of
 from wuku.errors import InputError
 from wuku.io.sheets import unescape, write_rows
 from wuku.records import Document
 
-_ITEM = re.compile(r"[^ \t\x02]+")  # PaddleNLP parts items with \x02
-_LISTED_ITEM = re.compile(r"""(['"])(.+?)\1(?=\s*[,\]]|\s+['"])""")
 _JSON_SPANS = re.compile(r"\s*\[\s*[\[\]{]")
 
 Record = tuple[Place, dict[str, str]]
 
 
 def read_spreadsheet(path: Path, reading: Reading) -> None:
-    if header := find_header(path):
+    if header := find_header(path, reading.encoding):
         _read_below(path, header, reading)
-    elif separator := headless_separator(path):
-        rows = ((line, list(map(unescape, cells))) for line, cells in read_cells(path, separator))
+    elif separator := headless_separator(path, reading.encoding):
+        rows = ((line, list(map(unescape, cells))) for line, cells in read_cells(path, reading.encoding, separator))
         read_columns(path, rows, reading)
     else:
         raise InputError(path, 1, "has no header with the columns token and tag, or text and label")
 
 
 def _read_below(path: Path, header: Header, reading: Reading) -> None:
-    groups = groupby(read_cells(path, header.separator, header.line), is_blank)
+    groups = groupby(read_cells(path, reading.encoding, header.separator, header.line), is_blank)
     blocks = [[_record(Place(path, line), cells, header) for line, cells in rows] for gap, rows in groups if not gap]
     records = [record for block in blocks for record in block]
     tags = [cells["tag"].strip() for _, cells in records]
     if "token" not in header.columns and {"start", "end"} <= header.columns.keys():
         _read_spans(records, reading)
-    elif "token" in header.columns or all(parse_tag(tag) and _ITEM.fullmatch(tag) for tag in tags):
+    elif "token" in header.columns or all(parse_tag(tag) and items_in(tag) == [tag] for tag in tags):
         add_sentences(path, list(_token_sentences([records] if "sentence" in header.columns else blocks)), reading)
     elif any(map(_JSON_SPANS.match, tags)):
         _read_spans(records, reading)
@@ -77,18 +77,7 @@ def _token_sentences(blocks: list[list[Record]]) -> Iterator[Sentence]:
 
 def _tagged_text(place: Place, cells: dict[str, str]) -> Sentence:
     """A text with a tag for each character, or for each of its words."""
-    text, tags = cells["text"], _items(cells["tag"])
-    words = list(text) if len(text) == len(tags) else _items(text)
-    if not tags or len(words) != len(tags):
-        raise place.error(f"has {len(tags)} tags for {len(text)} characters in {len(words)} words")
-    tokens = [Token(place.line or 0, word, tag) for word, tag in zip(words, tags, strict=True)]
-    return Sentence(tokens, cells["id"], cells["title"] or None)
-
-
-def _items(cell: str) -> list[str]:
-    if cell.startswith(("['", '["')):  # as pandas saves a list
-        return [item for _, item in _LISTED_ITEM.findall(cell)]
-    return _ITEM.findall(cell)
+    return Sentence(tokens_of(place, cells["text"], cells["tag"]), cells["id"], cells["title"] or None)
 
 
 def _read_spans(records: list[Record], reading: Reading) -> None:
@@ -99,7 +88,7 @@ def _read_spans(records: list[Record], reading: Reading) -> None:
         document = Document(cells["id"] or str(number), cells["title"] or None, cells["text"])
         marks = [mark for record in group for mark in _marks(*record)]
         document.spans = locate(document.text, marks, code_points, utf16_units, with_crlf)
-        reading.add(document, place)
+        add_with_arrows(reading, document, place, None, None)
 
 
 def _marks(place: Place, cells: dict[str, str]) -> Iterator[Mark]:

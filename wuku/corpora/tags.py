@@ -15,8 +15,9 @@ UNCLOSED = "spans without their E- tag, kept"
 SCHEMES = {"bio": "BIIB", "bioes": "BIES", "bmes": "BMES"}  # first, middle, last, only
 
 _TAG = re.compile(r"([BIMELSU])[-_](\S.*)|O", re.IGNORECASE | re.ASCII)
+_REVERSED_TAG = re.compile(r"(\S.*)[-_]([BIMELSU])", re.ASCII)
 _PLAIN_PREFIXES = str.maketrans("MLU", "IES")
-_HAN = re.compile("[一-鿿]")
+HAN = re.compile("[一-鿿]")
 _TWO_LETTERS = re.compile("[A-Za-z]{2}")
 
 
@@ -32,10 +33,25 @@ class Sentence(NamedTuple):
     title: str | None = None
 
 
+def _turned(tag: str) -> str:
+    """PER-B as B-PER."""
+    match = _REVERSED_TAG.fullmatch(tag.strip())
+    return f"{match[2]}-{match[1]}" if match else tag
+
+
+def _prefixes_first(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+    """Which way round L-B is meant shows only in the file's other tags."""
+    tags = {token.tag.strip() for sentence in sentences for token in sentence.tokens} - {"O", "o"}
+    reads_as_it_is = all(map(_TAG.fullmatch, tags)) and any(tag[0] in "BSU" for tag in tags)
+    if reads_as_it_is or not all(map(_REVERSED_TAG.fullmatch, tags)) or not any(tag[-1] == "B" for tag in tags):
+        return sentences
+    return [s._replace(tokens=[token._replace(tag=_turned(token.tag)) for token in s.tokens]) for s in sentences]
+
+
 @lru_cache(maxsize=4096)
 def parse_tag(tag: str) -> tuple[str, str] | None:
     """The prefix, as one of BIESO, and the label; None for what is no tag."""
-    match = _TAG.fullmatch(tag.strip())
+    match = _TAG.fullmatch(tag.strip()) or _TAG.fullmatch(_turned(tag))
     return ((match[1] or "O").upper().translate(_PLAIN_PREFIXES), match[2] or "") if match else None
 
 
@@ -52,11 +68,12 @@ def tagged(document: Document, scheme: str = "bio") -> Iterator[tuple[str, str]]
 
 def add_sentences(path: Path, sentences: Sequence[Sentence], reading: Reading) -> None:
     """Add a document for each sentence of a file."""
+    sentences = _prefixes_first(sentences)
     prefixes = {parsed[0] for tag in {t.tag for s in sentences for t in s.tokens} if (parsed := parse_tag(tag))}
     if len(sentences) > 1 and prefixes & {"I", "E"} and all(len(sentence.tokens) == 1 for sentence in sentences):
         raise InputError(path, sentences[0].tokens[0].line, "every token stands alone; only sentences end in a blank")
     words = {unescape(token.text) for sentence in sentences for token in sentence.tokens}
-    spaced = any(len(word) > 1 for word in words) and not any(map(_HAN.search, words))
+    spaced = any(len(word) > 1 for word in words) and not any(map(HAN.search, words))
     for number, (tokens, name, title) in enumerate(sentences, 1):
         text, ranges = _joined(tokens, spaced)
         document = Document(name or str(number), title, text)
@@ -85,7 +102,8 @@ def _chunks(path: Path, tokens: list[Token], marks_ends: bool, reading: Reading)
     first, open_label = 0, ""
     for index, (line, _, tag) in enumerate([*tokens, Token(0, "", "O")]):
         if not (parsed := parse_tag(tag)):
-            raise InputError(path, line, f"{tag[:40]!r} is not a tag such as O, B-PER or I-PER")
+            hint = "; replace the numbers with the tags that they stand for" if tag.strip().isdecimal() else ""
+            raise InputError(path, line, f"{tag[:40]!r} is not a tag such as O, B-PER or I-PER{hint}")
         prefix, label = parsed
         if open_label and (prefix not in "IE" or label != open_label):
             if marks_ends:
