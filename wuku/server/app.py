@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from wuku.extraction.extractor import Extractor
 from wuku.records import Document
 from wuku.server.batching import Batcher, BusyError
+from wuku.server.connections import Connections
 from wuku.server.guard import Guard
 from wuku.server.schema import MAX_CHARACTERS, MAX_TEXTS, Answer, Description, Label, Problem, Question
 
@@ -26,7 +27,9 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(extractor: Extractor, hosts: Collection[str] | None = ()) -> FastAPI:
+def create_app(
+    extractor: Extractor, hosts: Collection[str] | None = (), connections: Connections | None = None
+) -> FastAPI:
     """`hosts` are the names that the server answers to beside loopback's; None stands for all."""
 
     def read(documents: list[Document], min_confidence: float) -> list[bytes]:
@@ -38,7 +41,7 @@ def create_app(extractor: Extractor, hosts: Collection[str] | None = ()) -> Fast
     batcher = Batcher(read)
     # FastAPI's own pages of docs load their scripts from other sites.
     app = FastAPI(title="wuku", version=version("wuku"), docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, hosts=hosts)
+    app.add_middleware(Guard, hosts=hosts, connections=connections or Connections())
     app.exception_handler(RequestValidationError)(_name_the_fault)
     app.mount("/page", StaticFiles(directory=_PAGE))
 

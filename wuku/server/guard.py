@@ -10,9 +10,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wuku.server.connections import BODY_SECONDS, Connections
 from wuku.server.schema import MAX_BYTES
 
-_UPLOAD_SECONDS = 60
 _TOO_LARGE = f"the request is over the limit of {MAX_BYTES:,} bytes; send fewer texts at a time"
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
@@ -24,8 +24,8 @@ _HEADERS = [
 class Guard:
     """With `hosts`, only they and loopback may be addressed: else any site could point its own name at this server."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None, connections: Connections) -> None:
+        self._app, self._connections = app, connections
         self._hosts = None if hosts is None else {"localhost", *map(str.lower, hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -33,6 +33,7 @@ class Guard:
             return await self._app(scope, receive, send)
 
         async def send_with_headers(message: Message) -> None:
+            self._connections.wait(peer, BODY_SECONDS)
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
@@ -40,8 +41,11 @@ class Guard:
         async def receive_again() -> Message:
             return {"type": "http.request", "body": unread.pop()} if unread else await receive()
 
+        peer = tuple(scope.get("client") or ())
+        self._connections.wait(peer, BODY_SECONDS + 1)  # after the 408
         try:
             unread = [await self._body(Request(scope, receive))]
+            self._connections.serve(peer)
         except HTTPException as error:
             await JSONResponse({"detail": error.detail}, error.status_code)(scope, receive, send_with_headers)
         except ClientDisconnect:
@@ -67,11 +71,11 @@ class Guard:
             raise HTTPException(415, "send the header Content-Type: application/json")
         body = bytearray()
         try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
+            async with asyncio.timeout(BODY_SECONDS):
                 async for chunk in request.stream():
                     body += chunk
                     if len(body) > MAX_BYTES:
                         raise HTTPException(413, _TOO_LARGE)
         except TimeoutError as error:
-            raise HTTPException(408, f"the request did not arrive within {_UPLOAD_SECONDS} seconds") from error
+            raise HTTPException(408, f"the request did not arrive within {BODY_SECONDS} seconds") from error
         return bytes(body)

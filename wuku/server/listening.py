@@ -9,15 +9,14 @@ import uvicorn
 from wuku.errors import WukuError
 from wuku.extraction.extractor import Extractor
 from wuku.server.app import create_app
-
-_MOST_CONNECTIONS = 1000
+from wuku.server.connections import MOST_CONNECTIONS, Connections, make_room
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         # IPv4 first, since that is what most clients try for localhost.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        listener = socket.create_server(address, family=family, backlog=_MOST_CONNECTIONS)
+        listener = socket.create_server(address, family=family, backlog=MOST_CONNECTIONS)
     except (OSError, UnicodeError) as error:
         reason = str(error).partition(" (while")[0]
         raise WukuError(f"cannot listen on {host}, port {port}: {reason}; choose another --host or --port") from error
@@ -35,5 +34,14 @@ def is_loopback(listener: socket.socket) -> bool:
 
 
 def server_for(extractor: Extractor, hosts: Collection[str] | None) -> uvicorn.Server:
-    app = create_app(extractor, hosts)
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", limit_concurrency=_MOST_CONNECTIONS))
+    room = make_room()
+    connections = Connections(room)
+    config = uvicorn.Config(
+        create_app(extractor, hosts, connections),
+        http=connections.protocol(),
+        backlog=room,
+        proxy_headers=False,  # or a header could change the address by which a connection is known
+        log_level="warning",
+        ws="none",
+    )
+    return uvicorn.Server(config)
