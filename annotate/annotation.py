@@ -1,4 +1,4 @@
-"""One entry while it is being labelled."""
+"""An entry's infobox as the table reads it, and the labels that the entry is given."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 from wuku.records import Doubt, Entry, Span
 from wuku.table import Attribute, Table
-from wuku.text.normalising import normalise, normalise_value
+from wuku.text.normalising import normalise_value
 from wuku.values.reader import ValueReader
 
 # Each value in the text is compared with each in the infobox, so only so many characters of that are read.
@@ -54,39 +54,25 @@ def read_pairs(entry: Entry, table: Table, values: ValueReader, *types: str) -> 
 
 @dataclass
 class Annotation:
-    """Rules read the folded `text`, and add labels, doubts and rejections."""
+    """A labelled entry. `text` is `source` normalised, and has the same offsets."""
 
     entry: Entry
-    facts: list[InfoboxPair]
+    source: str
+    text: str
+    pairs: list[InfoboxPair]
     spans: list[Span] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    rejections: Counter[str] = field(default_factory=Counter)
+    rejections: Counter[str] = field(default_factory=Counter)  # by reason
+    confirmed: dict[int, InfoboxPair] = field(default_factory=dict)  # the pair that states a span, by its start
 
-    def __post_init__(self) -> None:
-        self.source = self.entry.text
-        self.text = normalise(self.source)
-        self.taken = bytearray(len(self.text))
-        self.type_starting_at: dict[int, str] = {}
-        self.type_ending_at: dict[int, str] = {}
+    @property
+    def matched(self) -> set[str]:
+        """The attributes whose infobox value was labelled in the text."""
+        return {pair.attribute.name for pair in self.confirmed.values()}
+
+    @property
+    def facts(self) -> list[InfoboxPair]:
+        return self.pairs
 
     def facts_of(self, *types: str) -> list[InfoboxPair]:
-        return [fact for fact in self.facts if fact.attribute.type in types]
-
-    def is_free(self, start: int, end: int) -> bool:
-        return self.taken.find(1, start, end) < 0
-
-    def reserve(self, start: int, end: int, kind: str) -> None:
-        """Keep later rules off a stretch whose kind is known, labelled or not."""
-        self.taken[start:end] = b"\1" * (end - start)
-        self.type_starting_at[start] = self.type_ending_at[end] = kind
-
-    def label(self, start: int, end: int, attribute: Attribute, evidence: object) -> None:
-        self.reserve(start, end, attribute.type)
-        self.spans.append(Span(start, end, self.source[start:end], attribute.name, evidence=str(evidence)))
-
-    def doubt(self, start: int, end: int, *attributes: Attribute) -> None:
-        """Record that a stretch may have one of these labels, or none."""
-        self.doubts.append(Doubt(start, end, tuple(attribute.name for attribute in attributes)))
-
-    def reject(self, reason: str) -> None:
-        self.rejections[reason] += 1
+        return [pair for pair in self.pairs if pair.attribute.type in types]

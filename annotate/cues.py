@@ -1,30 +1,42 @@
 """Cue words: the words beside a value that say which attribute it is."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases
 from wuku.text.segmentation import cut, is_proper, word_class
 
-_CLAUSE_END = re.compile("[,;。!?\n]")
-_CLAUSE_REACH = 60
-_CLAUSE = re.compile(rf"(?:\([^()。\n]{{1,80}}\)|[^,;。!?\n]){{1,{_CLAUSE_REACH}}}")
-_SENTENCE = re.compile(f"[^。!?\n]{{1,{_CLAUSE_REACH}}}")
 _WORD_REACH = 8
+_FIRM_REACH = 4
 _LEAST_SUPPORT = 3
 _LEAST_SHARE = 0.75
 
 
 class Cue(NamedTuple):
     word: str
-    attribute: Attribute | None  # None: the value is of something that the table does not list
+    attribute: Attribute
     learned: bool = False
+    distance: int = 0  # characters between it and the value
+
+    @property
+    def is_firm(self) -> bool:
+        """One character, such as 由 or 长, says too little to overrule an infobox."""
+        return len(self.word) > 1 and self.distance <= _FIRM_REACH
 
     def __str__(self) -> str:
         return f"{'learned ' if self.learned else ''}cue {self.word}"
+
+
+class Meaning(NamedTuple):
+    """What a word beside a value says: the attributes that it is a cue for, and those that it rules out."""
+
+    cues: tuple[Cue, ...] = ()
+    barred: frozenset[Attribute] = frozenset()
+
+
+SILENT = Meaning()
 
 
 class LearnedCue(NamedTuple):
@@ -34,30 +46,59 @@ class LearnedCue(NamedTuple):
     support: int
 
 
-def clause_end(text: str, position: int) -> int:
-    """A comma inside brackets ends no clause."""
-    clause = _CLAUSE.match(text, position)
-    return clause.end() if clause else position
+class Siblings:
+    """Attributes that compete for the same spans, with the words on either side that tell them apart."""
+
+    def __init__(self, table: Table, rows: Sequence[Attribute], learned: Sequence[LearnedCue] = ()) -> None:
+        self.rows = rows
+        self.before, self.after = (self._meanings(table, side, learned) for side in ("before", "after"))
+
+    def _meanings(self, table: Table, side: str, learned: Sequence[LearnedCue]) -> Phrases[Meaning]:
+        """Listed words overrule learned ones."""
+        rows = {row.name: row for row in self.rows}
+        meanings = {
+            cue.word: Meaning((Cue(cue.word, rows[cue.attribute], True),))
+            for cue in learned
+            if cue.side == side and cue.attribute in rows
+        }
+        cues = {row: set(getattr(row, side)) for row in self.rows}
+        bars = {row: set(table.words_for(f"not {side}", row)) - cues[row] for row in self.rows}
+        mutes = {row: set(table.words_for("not a cue", row)) for row in self.rows}
+        listed = set().union(*cues.values())
+        for word in listed.union(*bars.values(), *mutes.values()):
+            # A word that is listed against one attribute must not hide the cue of another that it holds.
+            fits = {word} if word in listed else {cue for cue in listed if _holds(word, cue, side)}
+            spoken_for = (row for row in self.rows if fits & cues[row] and word not in bars[row] | mutes[row])
+            barred = frozenset(row for row in self.rows if word in bars[row])
+            meanings[word] = Meaning(tuple(Cue(word, row) for row in spoken_for), barred)
+        return Phrases(meanings)
+
+    def ending_at(self, text: str, end: int) -> Meaning:
+        return self.before.meanings.get(self.before.ending_at(text, end), SILENT)
+
+    def starting_at(self, text: str, start: int) -> Meaning:
+        return self.after.meanings.get(self.after.starting_at(text, start), SILENT)
+
+    def beside(self, text: str, start: int, end: int) -> Meaning:
+        """What the words that touch a value say."""
+        before, after = self.ending_at(text, start), self.starting_at(text, end)
+        return Meaning(after.cues + before.cues, before.barred | after.barred)
+
+    def following(self, text: str, start: int, end: int, taken: bytes, barred: frozenset[Attribute]) -> Meaning:
+        """The first cue in a stretch, unless a word before it rules its attribute out. Taken text is passed over."""
+        for first, last in self.after.spans(text[start:end]):
+            if taken.find(1, start + first, start + last) < 0:
+                meaning = self.after[text[start + first : start + last]]
+                barred |= meaning.barred
+                if meaning.cues:
+                    distance = taken.count(0, start, start + first)
+                    cues = (cue._replace(distance=distance) for cue in meaning.cues if cue.attribute not in barred)
+                    return Meaning(tuple(cues), barred)
+        return Meaning((), barred)
 
 
-def sentence_end(text: str, position: int) -> int:
-    rest = _SENTENCE.match(text, position)
-    return rest.end() if rest else position
-
-
-def clause_start(text: str, position: int) -> int:
-    floor = max(0, position - _CLAUSE_REACH)
-    stop = _CLAUSE_END.search(text[floor:position][::-1])
-    return position - stop.start() if stop else floor
-
-
-def cues_for(table: Table, attributes: list[Attribute], side: str, learned: Iterable[LearnedCue] = ()) -> Phrases[Cue]:
-    """The cues on one side of these attributes' values. Listed words overrule learned ones."""
-    names = {attribute.name: attribute for attribute in attributes}
-    cues = [Cue(cue.word, names[cue.attribute], True) for cue in learned if cue.side == side and cue.attribute in names]
-    cues += [Cue(word, None) for word in table.words_for(f"not {side}", *attributes) + table.words_for("not a cue")]
-    cues += [Cue(word, attribute) for attribute in attributes for word in getattr(attribute, side)]
-    return Phrases({cue.word: cue for cue in cues})
+def _holds(word: str, cue: str, side: str) -> bool:
+    return word.endswith(cue) if side == "before" else word.startswith(cue)
 
 
 def neighbours(text: str, start: int, end: int, classes: str) -> Iterator[tuple[str, str]]:

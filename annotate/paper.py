@@ -1,13 +1,16 @@
 """The baseline: the paper's rule of exact infobox values, in sentences that also hold the title."""
 
-from annotate.annotation import Annotation, read_pairs
-from wuku.linking.names import without_sense
+from collections.abc import Iterator
+
+from annotate.annotation import Annotation
+from annotate.resolver import Resolver
+from annotate.rules.interface import Passage, Proposal, Settled
 from wuku.records import Entry
 from wuku.table import Table
-from wuku.text.normalising import normalise
 from wuku.text.phrases import occurrences
 from wuku.text.sentences import split_sentences
 from wuku.values.reader import ValueReader
+from wuku.values.types import NAME, type_of
 
 
 class PaperLabeller:
@@ -16,23 +19,23 @@ class PaperLabeller:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._values = ValueReader(table)
-        self._name = next(iter(table.of_type("name")), None)
+        self._resolver = Resolver(table)
+        self._name = NAME.attributes(table)[:1]
 
     def label(self, entry: Entry) -> Annotation:
-        annotation = Annotation(entry, list(read_pairs(entry, self._table, self._values)))
-        title = without_sense(normalise(entry.title))
-        facts = sorted((fact for fact in annotation.facts if fact.value != title), key=lambda fact: -len(fact.value))
-        for offset, end in split_sentences(annotation.source):
-            sentence = annotation.text[offset:end]
+        return self._resolver.resolve(Passage(entry, self._table, self._values), [self])
+
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        title = passage.title
+        pairs = [pair for pair in passage.pairs if pair.value != title and not type_of(pair.attribute).is_relation]
+        pairs.sort(key=lambda pair: -len(pair.value))
+        for offset, stop in split_sentences(passage.source):
+            sentence = passage.text[offset:stop]
             apart = sentence.replace(title, "\0" * len(title))
-            if title not in sentence or not any(fact.value and fact.value in apart for fact in facts):
+            if title not in sentence or not any(pair.value and pair.value in apart for pair in pairs):
                 continue
-            for attribute, value, evidence in [
-                (self._name, title, "title"),
-                *((f.attribute, f.value, f) for f in facts),
-            ]:
-                for start, stop in occurrences(sentence, value):
-                    if attribute and annotation.is_free(offset + start, offset + stop):
-                        annotation.label(offset + start, offset + stop, attribute, evidence)
-        annotation.spans.sort(key=lambda span: span.start)
-        return annotation
+            for start, end in occurrences(sentence, title) if self._name else ():
+                yield Proposal(offset + start, offset + end, self._name, "title")
+            for pair in pairs:
+                for start, end in occurrences(sentence, pair.value):
+                    yield Proposal(offset + start, offset + end, [pair.attribute], pairs=[pair])

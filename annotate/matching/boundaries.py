@@ -6,11 +6,13 @@ A name takes in the number, abbreviation, nickname, calibre, modifiers and type 
 import re
 from typing import NamedTuple
 
-from annotate.matching.cores import CoreFinder
-from wuku.linking.names import CODE, HAN, QUOTED
-from wuku.table import Attribute, Table
+from annotate.matching.cores import CoreFinder, nouns_of
+from wuku.linking.names import CODE, QUOTED
+from wuku.table import Table
+from wuku.text.characters import HAN
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.segmentation import cut, is_proper, word_across, word_class
+from wuku.values.types import attributes_where
 
 _PIECES = rf"(?P<code>-?{CODE})|(?P<quoted>{QUOTED})|(?P<gloss>\([^()。\n]{{1,60}}\))|(?P<joint>[/-]| (?! ))"
 _HAN_RUN = re.compile(rf"[{HAN}]{{1,6}}")
@@ -20,28 +22,30 @@ _LONGEST = 60
 
 class Extent(NamedTuple):
     end: int
-    noun: Attribute | None  # the attribute whose type noun ends the name
-    marked: bool  # whether a marker, code or nickname follows the seed
+    noun: str  # the type noun that ends the name, if one does
+    marked: bool  # whether a marker, code or nickname follows the candidate
 
 
 class NameGrower:
-    def __init__(self, table: Table, stems: CoreFinder) -> None:
-        named = table.of_type("name", "part")
-        self._stems = stems
-        counted = "|".join(["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted"), key=len, reverse=True))])
+    def __init__(self, table: Table, cores: CoreFinder) -> None:
+        named = attributes_where(table, lambda kind: kind.is_designation)
+        self._cores = cores
+        counted = "|".join(
+            ["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted", *named), key=len, reverse=True))]
+        )
         self._piece = re.compile(f"(?P<count>(?:[0-9]{{1,2}}|[双三四六八])(?:{counted}))|{_PIECES}")
-        self.nouns = Phrases({noun: row for row in named for noun in table.words_for("noun", row)})
-        self.markers = phrase_set(table.words_for("marker"))
+        self.nouns = nouns_of(table, named)
+        self.markers = phrase_set(table.words_for("marker", *named))
         self._verbs = {*table.words_for("object"), *(cue for row in table.attributes for cue in row.after)}
-        self._aliasing = {cue for row in table.of_type("alias", "foreign") for cue in row.before}
+        self._aliasing = {cue for row in attributes_where(table, lambda kind: kind.is_other_name) for cue in row.before}
         self.modifiers = phrase_set(table.words_for("modifier", *named))
         self.generic = phrase_set(self.nouns.meanings, self.modifiers.meanings, self.markers.meanings)
-        self.false_markers = phrase_set(table.words_for("not a name", *table.of_type("name")))
+        self.false_markers = phrase_set(table.words_for("not a name", *named))
 
     def grow(
-        self, text: str, end: int, ceiling: int, calibres: dict[int, int], own: Phrases[bool], noun: Attribute | None
+        self, text: str, end: int, ceiling: int, calibres: dict[int, int], own: Phrases[bool], noun: str
     ) -> Extent:
-        """Extend a seed that ends at `end`, in a `noun` or not.
+        """Extend a candidate that ends at `end`, in a `noun` or not.
 
         `calibres` maps starts to ends; `own` holds the title's words.
         """
@@ -55,13 +59,13 @@ class NameGrower:
                 position = calibres[position]
             elif len(nickname) > len(word):
                 position += len(nickname)
-                best = Extent(position, None, True)
+                best = Extent(position, "", True)
             elif word and not self._is_part_of_other_word(text, position, word):
                 position += len(word)
                 if word in self.nouns:
-                    best = Extent(position, self.nouns[word], best.marked)
+                    best = Extent(position, word, best.marked)
                 elif word in self.markers and not best.noun and joined:
-                    best = Extent(position, None, True)
+                    best = Extent(position, "", True)
             elif best.noun and position == best.end and text[position] != "/" and not self._continues(text, position):
                 break
             elif piece := self._piece.match(text, position, ceiling):
@@ -72,7 +76,7 @@ class NameGrower:
                     if is_count and not self.markers.starting_at(text, piece.end()):
                         break
                     if joined and text[position - 1] != ")":
-                        best = Extent(piece.end(), None, True)
+                        best = Extent(piece.end(), "", True)
                 position = piece.end()
             elif (not best.noun or position == best.end) and (unknown := self._unknown_word(text, position)):
                 position, guessed = position + len(unknown), True
@@ -101,7 +105,7 @@ class NameGrower:
         """A nickname or modifier that the table lacks. It counts only if a type noun follows."""
         run = _HAN_RUN.match(text, start)
         word = cut(run[0])[0] if run else ""
-        if not word or self._stems.is_stop(word) or word in self._aliasing:
+        if not word or self._cores.is_stop(word) or word in self._aliasing:
             return ""
         if len(word) == 1 or is_proper(word):
             return word

@@ -8,22 +8,25 @@ from typing import NamedTuple
 from annotate.matching.boundaries import NameGrower
 from annotate.matching.cores import CoreFinder, looks_proper
 from annotate.matching.gazetteer import Gazetteer
-from wuku.linking.names import CODE, HAN, LETTERS, QUOTED, ParsedName
+from wuku.linking.names import CODE, QUOTED, ParsedName
 from wuku.table import Table
+from wuku.text.characters import HAN, LETTERS
 from wuku.text.normalising import key_of
 from wuku.text.phrases import occurrences, phrase_set
 from wuku.text.segmentation import cuts_word, is_proper, word_across
+from wuku.values.types import attributes_where
 
 _SHAPE = re.compile(rf"(?P<quoted>{QUOTED})|(?P<code>{CODE})")
 _LETTER = re.compile(f"[{LETTERS}]")
 _DIGIT = re.compile("[0-9]")
+_MEASURE = re.compile(r"[0-9.]+(?:[xX][0-9.]+|[a-zα-ω])(?:/.*)?")  # 8x8, 6s
 _HAN = re.compile(f"[{HAN}]")
 _NUMERAL = re.compile("[一二三四五六七八九〇零十]+$")
 _LATIN_WORDS = re.compile(rf"[{LETTERS}]{{3,}}(?:[ -][{LETTERS}]{{2,}}){{1,30}}|[A-Z]+ [A-Z][a-z]{{3,}}")
 
 
 class Needs(IntEnum):
-    """What must follow a seed for it to be a name."""
+    """What must follow a candidate for it to be a name."""
 
     NOTHING = 0
     MARKER = 1  # or a code, a nickname or a type noun
@@ -32,55 +35,57 @@ class Needs(IntEnum):
 
 
 class Candidate(NamedTuple):
-    """A seed is certain when `needs` is met, and doubtful when only `may_need` is."""
+    """A candidate is certain when `needs` is met, and doubtful when only `may_need` is."""
 
     start: int
     end: int
-    evidence: str
+    note: str
     needs: Needs = Needs.NOTHING
     may_need: Needs = Needs.NEVER_SURE
+    noun: str = ""  # the type noun that it already ends in
 
 
 class CandidateFinder:
-    def __init__(self, table: Table, gazetteer: Gazetteer, stems: CoreFinder, grower: NameGrower) -> None:
-        self._stems = stems
+    def __init__(self, table: Table, gazetteer: Gazetteer, cores: CoreFinder, grower: NameGrower) -> None:
+        self._cores = cores
         self._grower = grower
-        self._naming_markers = set(table.words_for("naming marker"))
-        self._numbering_markers = set(table.words_for("numbering marker"))
-        self._listed_prefixes = set(table.words_for("prefix"))
+        named = attributes_where(table, lambda kind: kind.is_designation)
+        self._naming_markers = set(table.words_for("naming marker", *named))
+        self._numbering_markers = set(table.words_for("numbering marker", *named))
+        self._listed_prefixes = set(table.words_for("prefix", *named))
         self._prefixes = phrase_set(self._listed_prefixes, filter(self._can_name, gazetteer.usual_prefixes()))
-        self._known_stems = phrase_set(stem for stem in gazetteer.stems if len(stem) > 1 and self._can_name(stem))
+        self._known_cores = phrase_set(core for core in gazetteer.stems if len(core) > 1 and self._can_name(core))
         self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1)
         self._heads = phrase_set(grower.generic.meanings, grower.false_markers.meanings)
 
     def _can_name(self, words: str) -> bool:
-        return not self._stems.is_stop(words) and words not in self._grower.generic
+        return not self._cores.is_stop(words) and words not in self._grower.generic
 
     def find(self, text: str, title: str, own: ParsedName, quantities: dict[int, int]) -> Iterator[Candidate]:
         """`quantities` maps the starts of quantities, which are no codes, to their ends."""
         for start, end in occurrences(text, title):
             if len(title) > 3 or not cuts_word(text, start, end):
-                yield Candidate(start, end, "title")
+                yield Candidate(start, end, "title", noun=self._grower.nouns.ending_at(title, len(title)))
         if not self._grower.markers.meanings:  # a domain without designations has only whole titles
             yield from (
                 Candidate(*span, "another title") for span in self._titles.spans(text) if not cuts_word(text, *span)
             )
             return
-        for stem in filter(self._can_name, own.stems):
-            yield from self._own_stems(text, stem, own)
+        for core in filter(self._can_name, own.stems):
+            yield from self._own_cores(text, core, own)
         yield from self._by_spelling(text, own, quantities)
         yield from self._before_heads(text)
 
-    def _own_stems(self, text: str, stem: str, own: ParsedName) -> Iterator[Candidate]:
-        is_distinct = looks_proper(stem) or stem in own.nicknames
-        for start, end in occurrences(text, stem):
+    def _own_cores(self, text: str, core: str, own: ParsedName) -> Iterator[Candidate]:
+        is_distinct = looks_proper(core) or core in own.nicknames
+        for start, end in occurrences(text, core):
             if text[start - 1 : start] in ("“", '"') and text[end : end + 1] in ("”", '"'):
                 continue
-            if is_distinct and len(stem) > 1 and not cuts_word(text, start, end):
+            if is_distinct and len(core) > 1 and not cuts_word(text, start, end):
                 yield Candidate(
-                    start, end, "title variant", Needs.NOTHING if stem in own.nicknames else Needs.MARKER, Needs.NOTHING
+                    start, end, "title variant", Needs.NOTHING if core in own.nicknames else Needs.MARKER, Needs.NOTHING
                 )
-            elif (is_distinct or own.stems[stem]) and (len(stem) > 2 or not word_across(text, start)):
+            elif (is_distinct or own.stems[core]) and (len(core) > 2 or not word_across(text, start)):
                 yield Candidate(start, end, "title variant", Needs.MARKER)
 
     def _by_spelling(self, text: str, own: ParsedName, quantities: dict[int, int]) -> Iterator[Candidate]:
@@ -93,7 +98,7 @@ class CandidateFinder:
                 yield Candidate(start, end, "quoted nickname", Needs.MARKER)
                 if _SHAPE.search(inner):
                     position = start + 1
-                elif inner in own.stems or inner in own.prefixes or inner in self._known_stems:
+                elif inner in own.stems or inner in own.prefixes or inner in self._known_cores:
                     yield Candidate(start + 1, end - 1, "known nickname")
                 elif len(inner) < 8:
                     yield Candidate(start + 1, end - 1, "quoted nickname", Needs.NEVER_SURE, Needs.NOTHING)
@@ -124,13 +129,13 @@ class CandidateFinder:
             yield Candidate(
                 joint - len(prefix), end, "prefix and number", Needs.NOTHING if is_sure else Needs.MARKER, Needs.NOTHING
             )
-        elif hyphenated and (stem := self._stems.start_of(text, 0, joint, self._grower.nouns)) < joint:
-            yield Candidate(stem, end, "prefix and number", Needs.NOTHING if is_number else Needs.NOUN)
+        elif hyphenated and (core := self._cores.start_of(text, 0, joint, self._grower.nouns)) < joint:
+            yield Candidate(core, end, "prefix and number", Needs.NOTHING if is_number else Needs.NOUN)
 
     def _designation(self, text: str, start: int, end: int, own: ParsedName) -> Iterator[Candidate]:
         code = text[start:end]
         if _LETTER.search(code) and _DIGIT.search(code):
-            yield Candidate(start, end, "designation")
+            yield Candidate(start, end, "designation", Needs.NEVER_SURE if _MEASURE.fullmatch(code) else Needs.NOTHING)
         elif _LETTER.search(code):
             if key_of(code) in own.stems and text[start - 1 : start] != "(":
                 yield Candidate(start, end, "title variant")
@@ -167,7 +172,7 @@ class CandidateFinder:
                 yield from self._before_noun(text, end)
 
     def _before_marker(self, text: str, end: int, marker: str, follows_head: bool) -> Iterator[Candidate]:
-        known = self._known_stems.ending_at(text, end)
+        known = self._known_cores.ending_at(text, end)
         if numeral := _NUMERAL.search(text, max(0, end - 3), end):
             prefix = self._prefixes.ending_at(text, numeral.start())
             if len(prefix) > 1:
@@ -179,23 +184,23 @@ class CandidateFinder:
                 return
         if follows_head and not known:
             return
-        start = self._stems.start_of(text, 0, end, self._grower.generic)
-        stem = text[start:end]
+        start = self._cores.start_of(text, 0, end, self._grower.generic)
+        core = text[start:end]
         if marker in self._naming_markers:
-            if known and not (len(stem) > len(known) and looks_proper(stem) and len(known) < 4):
+            if known and not (len(core) > len(known) and looks_proper(core) and len(known) < 4):
                 yield Candidate(end - len(known), end, "known name", Needs.MARKER)
-            elif len(stem) > 1:
+            elif len(core) > 1:
                 yield Candidate(start, end, "name and marker", Needs.MARKER)
-            elif country := self._stems.countries.ending_at(text, end):
+            elif country := self._cores.countries.ending_at(text, end):
                 yield Candidate(end - len(country), end, "name and marker", Needs.MARKER)
         elif known and is_proper(known) and looks_proper(known):
             yield Candidate(end - len(known), end, "known name", Needs.NOUN, Needs.MARKER)
-        elif looks_proper(stem) or known:
+        elif looks_proper(core) or known:
             yield Candidate(min(start, end - len(known)), end, "unlisted name", Needs.NEVER_SURE, Needs.NOUN)
 
     def _before_noun(self, text: str, end: int) -> Iterator[Candidate]:
-        start = self._stems.start_of(text, 0, end, self._grower.generic)
-        known = self._known_stems.ending_at(text, end)
+        start = self._cores.start_of(text, 0, end, self._grower.generic)
+        known = self._known_cores.ending_at(text, end)
         if known and len(known) >= end - start and not word_across(text, end - len(known)):
             is_distinct = len(known) > 2 and looks_proper(known)
             yield Candidate(

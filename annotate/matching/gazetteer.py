@@ -11,19 +11,20 @@ _LEAST_TITLES = 2
 
 @dataclass
 class Gazetteer:
-    """Counts of the parts of titles, and the organisations in infoboxes."""
+    """Counts of the parts of titles, and the organisations and people in infoboxes."""
 
     titles: set[str] = field(default_factory=set)
     stems: Counter[str] = field(default_factory=Counter)
     prefixes: Counter[str] = field(default_factory=Counter)
     brands: set[str] = field(default_factory=set)
     organisations: Counter[str] = field(default_factory=Counter)
+    people: Counter[str] = field(default_factory=Counter)
 
-    def add_title(self, title: str, signature: ParsedName) -> None:
+    def add_title(self, title: str, parsed: ParsedName) -> None:
         self.titles.add(title)
-        self.stems.update(signature.stems.keys())
-        self.prefixes.update(signature.prefixes)
-        self.brands |= signature.brands
+        self.stems.update(parsed.stems.keys())
+        self.prefixes.update(parsed.prefixes)
+        self.brands |= parsed.brands
 
     def merge(self, other: "Gazetteer") -> None:
         self.titles |= other.titles
@@ -31,6 +32,7 @@ class Gazetteer:
         self.stems.update(other.stems)
         self.prefixes.update(other.prefixes)
         self.organisations.update(other.organisations)
+        self.people.update(other.people)
 
     def usual_prefixes(self) -> Iterable[str]:
         """One character is a prefix only if several titles use it so."""

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from annotate.annotation import Annotation
-from annotate.cues import cues_for
-from wuku.linking.names import HAN, LETTERS
-from wuku.table import Attribute, Table
+from annotate.annotation import InfoboxPair
+from annotate.cues import Siblings
+from annotate.rules.interface import Domain, Passage, Proposal, Settled
+from wuku.text.characters import HAN, LETTERS
 from wuku.text.normalising import key_of
-from wuku.text.phrases import occurrences, phrase_set
+from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
+from wuku.values.types import ALIAS, FOREIGN, NAME, type_of
 
-_LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:为|是|作|叫|做)? ?:? ?")
+_LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:[它其之]?为|是|写?作|叫|做)? ?:? ?")
 _QUOTED = re.compile(r'[“"] ?([^“”"\n]{1,50}?) ?[”"“]')
 _LATIN = rf"[{LETTERS}0-9](?:[{LETTERS}0-9 .&'\"“”/·-]{{0,90}}[{LETTERS}0-9”])?"
 _FOREIGN = re.compile(rf"{_LATIN}|[ぁ-ヿ가-힣][ぁ-ヿ가-힣{HAN}]*")
@@ -20,61 +20,69 @@ _IN_ITEM = r"[^,;。、()/:\n的或和是]"
 _INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))"  # GBU-43/B is one name; JH-7/FBC-1 is two
 _ITEM = re.compile(rf"(?! ){_IN_ITEM}(?:{_IN_ITEM}|{_INNER_SLASH}){{0,41}}(?<![ /])")
 _OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
-_BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
-_WORD = re.compile("[a-zа-я]{2}|[A-Z]{3} [A-Z]{3}")
+BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
+_TRANSLATION = re.compile(rf"(?<=[{LETTERS}])[”\"]? ?\(([{HAN}]{{2,5}})\)")
+_WORD = re.compile("[a-zа-я]{2}|[ぁ-ヿ]|[A-Z]{3} [A-Z]{3}")
 _HAN = re.compile(f"[{HAN}]")
 _LONGEST_IN_CHINESE = 12
 _LONGEST_LIST = 120
 
 
-class Alias(NamedTuple):
-    start: int
-    end: int
-    attribute: Attribute
-    evidence: str
+def _stating(passage: Passage, siblings: Siblings, start: int, end: int) -> list[InfoboxPair]:
+    key = key_of(passage.text[start:end])
+    return [pair for pair in passage.pairs_of(siblings.rows) if key in map(key_of, pair.items)]
 
 
 class AliasRule:
-    def __init__(self, table: Table) -> None:
-        self._alias = next(iter(table.of_type("alias")), None)
-        self._foreign = next(iter(table.of_type("foreign")), None)
-        self._cues = cues_for(table, table.of_type("alias", "foreign"), "before")
-        named = table.of_type("name")
-        self._generic = phrase_set(table.words_for("noun", *named), table.words_for("modifier", *named))
-        self._markers = phrase_set(table.words_for("marker"))
-        self._stops = phrase_set(word for word in table.words_for("stop") if len(word) == 1)
+    """The names that follow a cue, and quoted ones before a cue: 有“空中吉普”之称."""
 
-    def introduced(self, annotation: Annotation) -> Iterator[Alias]:
-        """The names that follow a cue."""
-        text = annotation.text
-        for start, position in self._cues.spans(text):
-            cue = self._cues[text[start:position]]
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        table, self._siblings = domain.table, siblings
+        self._aliases, named = ALIAS.attributes(table), NAME.attributes(table)
+        self._nouns = phrase_set(table.words_for("noun", *named))
+        self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named))
+        self._markers = phrase_set(table.words_for("marker", *named))
+        self._stops = phrase_set(word for word in table.words_for("stop", *siblings.rows) if len(word) == 1)
+
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text, before = passage.text, self._siblings.before
+        for start, position in before.spans(text):
+            cues = before[text[start:position]].cues
             position = _LINK.match(text, position).end()  # type: ignore[union-attr]
-            if not cue.attribute or self._cues.starting_at(text, position):
+            if not cues or self._stops.starting_at(text, position) and not word_across(text, position + 1):
                 continue
-            if self._stops.starting_at(text, position) and not word_across(text, position + 1):
-                continue
-            while position < start + _LONGEST_LIST and (item := self._item(text, position, cue.attribute)):
-                first, last, position = item
-                if text[position : position + 1] == "的" and text[position - 1] not in '”"':  # 被称为F.220的原型机
-                    break
-                if cue.attribute.type == "foreign" and self._alias and not _WORD.search(text, first, last):
-                    is_abbreviation = text[first:last].isalpha()
-                    yield Alias(first, last, self._alias if is_abbreviation else cue.attribute, str(cue))
-                else:
-                    yield Alias(first, last, cue.attribute, str(cue))
-                joint = _OR.match(text, position)
-                if not joint or self._cues.starting_at(text, joint.end()) or self._cues.starting_at(text, position):
-                    break
-                position = joint.end()
+            is_foreign = type_of(cues[0].attribute) is FOREIGN
+            for first, last in self._items(text, position, is_foreign):
+                if text[first:last] in passage.title and self._nouns.ending_at(text, last):  # 命名为宁波号驱逐舰
+                    continue
+                is_abbreviation = is_foreign and text[first:last].isalpha() and not _WORD.search(text, first, last)
+                rows = is_abbreviation and self._aliases or [cue.attribute for cue in cues]
+                yield Proposal(first, last, rows, "", _stating(passage, self._siblings, first, last), cues)
+        for quoted in _QUOTED.finditer(text):
+            if cues := self._siblings.starting_at(text, quoted.end()).cues:
+                pairs = _stating(passage, self._siblings, *quoted.span(1))
+                yield Proposal(*quoted.span(1), [cue.attribute for cue in cues], "", pairs, cues)
 
-    def _item(self, text: str, position: int, attribute: Attribute) -> tuple[int, int, int] | None:
+    def _items(self, text: str, position: int, is_foreign: bool) -> Iterator[tuple[int, int]]:
+        limit, is_cue = position + _LONGEST_LIST, self._siblings.before.starting_at
+        while position < limit and not is_cue(text, position) and (item := self._item(text, position, is_foreign)):
+            first, last, position = item
+            if text[position : position + 1] == "的" and text[position - 1] not in '”"':  # 被称为F.220的原型机
+                return
+            yield first, last
+            joint = _OR.match(text, position)
+            if not joint or is_cue(text, position):
+                return
+            position = joint.end()
+
+    def _item(self, text: str, position: int, is_foreign: bool) -> tuple[int, int, int] | None:
         """The start and end of one name, and where reading goes on."""
-        item = (_FOREIGN if attribute.type == "foreign" else _ITEM).match(text, position)
+        item = (_FOREIGN if is_foreign else _ITEM).match(text, position)
         if quoted := _QUOTED.match(text, position):
             tail = text[quoted.end() : item.end()] if item else ""
             is_generic = self._markers.starting_at(tail, 0) or not self._generic.run_ending_at(tail, len(tail))
-            goes_on = _HAN.match(tail) and (len(tail) <= 2 or is_generic)  # “侧卫”级, “侧卫”战斗机
+            # “侧卫”级, “侧卫”战斗机, “山毛榉”-M1
+            goes_on = (len(tail) <= 2 or is_generic) if _HAN.match(tail) else tail.strip()
             if not goes_on:
                 return *quoted.span(1), quoted.end()
         return (*item.span(), item.end()) if item and self._can_be_name(item[0]) else None
@@ -86,34 +94,24 @@ class AliasRule:
         if not self._generic.run_ending_at(item, len(item)):
             return False
         words = cut(item)
-        is_phrase = len(words) > 1 and all(map(_HAN.match, words))
+        is_phrase = len(words) > 1 and all(_HAN.match(word) or word in "“”" for word in words)
         telling = (word for word in words if len(word) > 1 or word == "为")
         return not (is_phrase and any(word_class(word) in ("d", "p", "c") for word in telling))
 
-    def apply_to_brackets(self, annotation: Annotation) -> None:
-        """A bracket of Latin text after a name holds its foreign name, or else an abbreviation or number."""
-        text = annotation.text
-        ends = [(end, kind) for end, kind in annotation.type_ending_at.items() if kind in ("name", "alias")]
-        for end, kind in ends:
-            if (bracket := _BRACKET.match(text, end)) and annotation.is_free(*bracket.span(1)):
-                is_nickname = kind == "alias" and text[end] in '”"'
-                attribute = self._foreign if _WORD.search(bracket[1]) and not is_nickname else self._alias
-                if attribute and len(bracket[1]) > 1:
-                    annotation.label(*bracket.span(1), attribute, "bracket after a name")
 
-    def glossed_ends(self, text: str) -> Iterator[int]:
-        """Where a bracket opens that holds Latin text or a cue."""
-        for bracket, inside in occurrences(text, "("):
-            if bracket and (_BRACKET.match(text, bracket) or self._cues.starting_at(text, inside)):
-                yield bracket
+class BracketRule:
+    """A bracket of Latin text after a name holds its foreign name, or else an abbreviation or number."""
 
-    def bracketed(self, text: str, end: int) -> tuple[int, int] | None:
-        bracket = _BRACKET.match(text, end)
-        return bracket.span(1) if bracket else None
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        self._siblings = siblings
+        self._aliases, self._foreign = ALIAS.attributes(domain.table), FOREIGN.attributes(domain.table)
 
-    def apply_infobox(self, annotation: Annotation) -> None:
-        """Bracketed text that the infobox gives as a foreign name, wherever it stands."""
-        keys = {key_of(item): fact for fact in annotation.facts_of("foreign") for item in fact.items}
-        for bracket in _BRACKET.finditer(annotation.text) if keys else ():
-            if (fact := keys.get(key_of(bracket[1]))) and annotation.is_free(*bracket.span(1)):
-                annotation.label(*bracket.span(1), fact.attribute, fact)
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text = passage.text
+        for bracket in (*BRACKET.finditer(text), *_TRANSLATION.finditer(text)):
+            start, end = bracket.span(1)
+            pairs = _stating(passage, self._siblings, start, end)
+            rows = self._foreign if _WORD.search(bracket[1]) else self._aliases
+            follows_name = any(settled.ending.get(at) in (NAME, ALIAS) for at in range(bracket.start(), start))
+            if rows and end - start > 1 and (follows_name or pairs):
+                yield Proposal(start, end, rows, "bracket after a name" if follows_name else "", pairs)

@@ -1,81 +1,106 @@
-"""Countries, where the text ties one to equipment as its origin or owner: not as a buyer, an opponent or a place."""
+"""Countries, where the text ties one to a thing. The table's first country is the origin, which needs the least."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from annotate.annotation import Annotation
-from annotate.cues import clause_end, cues_for
-from wuku.table import Attribute, Table
+from annotate.cues import Cue, Siblings
+from annotate.rules.interface import Domain, Passage, Proposal, Settled
+from wuku.table import Attribute
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import word_across
-from wuku.values.reader import ValueReader
+from wuku.text.sentences import clause_end
+from wuku.values.types import NAME, ORGANISATION, PART
 
-_OF = re.compile('(?:[一-鿿]{0,6}的|[军制式])?[“"]?')
-_AND = re.compile("[/、和与及]")
+_OF = re.compile('(?:[一-鿿]{0,6}的)?[“"]?')
+_AND = re.compile("(?:[/、和与及]|、?以及)?")
+_AND_SO_ON = re.compile("(?:等[多0-9]*个?国家?)?[也亦均都曾已还]*")
+
+
+class _Setting(NamedTuple):
+    """What stands around a country, or a list of them."""
+
+    cues: tuple[Cue, ...]  # those that touch it
+    barred: frozenset[Attribute]
+    is_predicate: bool  # 是美国…, 美国研制
+    is_owner: bool  # 美国海军
+    is_linked: bool  # 美国的, or a cue for the origin later in the clause
+    qualifies: bool  # it stands before a name or a maker
 
 
 class CountryRule:
-    def __init__(self, table: Table, attribute: Attribute, values: ValueReader) -> None:
-        self._attribute = attribute
-        self._countries = values.countries
-        self._suffixes = phrase_set(table.words_for("short country"))
-        self._markers = phrase_set(table.words_for("naming marker"))
-        self._owners = phrase_set(table.words_for("owner"))
-        self._before = cues_for(table, [attribute], "before")
-        self._after = cues_for(table, [attribute], "after")
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        table, self._siblings, self._countries = domain.table, siblings, domain.values.countries
+        self._origin = siblings.rows[0]
+        self._suffixes = phrase_set(table.words_for("short country", *siblings.rows))
+        self._markers = phrase_set(table.words_for("naming marker", *NAME.attributes(table)))
+        self._owners = phrase_set(table.words_for("owner", *siblings.rows))
 
-    def apply(self, annotation: Annotation) -> None:
-        text = annotation.text
-        own = {country: fact for fact in annotation.facts_of("country") for country in fact.items}
-        found = [span for span in self._countries.spans(text) if self._is_country(annotation, *span)]
-        list_ends: dict[int, int] = {}  # what follows a list speaks of all in it
-        for start, end in reversed(found):
-            list_ends[start] = list_ends.get(end + 1, end) if _AND.match(text, end) else end
-        for start, end in found:
-            fact = own.get(self._countries[text[start:end]])
-            verdict, reason = self._judge(annotation, start, list_ends[start], bool(fact), bool(own))
-            if verdict:
-                annotation.label(start, end, self._attribute, f"{fact}, {reason}" if fact else reason)
-            elif verdict is None:
-                annotation.doubt(start, end, self._attribute)
-            else:
-                annotation.reject(reason)
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text = passage.text
+        lists: list[list[tuple[int, int]]] = []  # the words around a list speak of all in it
+        for start, end in self._countries.spans(text):
+            if settled.is_free(start, end) and self._is_country(text, start, end):
+                if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):
+                    lists.append([])
+                lists[-1].append((start, end))
+        stated = passage.pairs_of(self._siblings.rows)
+        origins = {country for pair in stated if pair.attribute is self._origin for country in pair.items}
+        seen: set[str] = set()
+        for spans in lists:
+            setting, found = self._setting(text, spans[0][0], spans[-1][1], settled), set()
+            for start, end in spans:
+                country = self._countries[text[start:end]]
+                pairs = [pair for pair in stated if country in pair.items]
+                rows, note, sure = self._judge(setting, country in origins, bool(origins), country in seen)
+                yield Proposal(start, end, rows, note, pairs, setting.cues, sure)
+                seen.add(country)
+                if sure and rows[:1] == [self._origin] and setting.is_predicate:
+                    found.add(country)
+            if passage.title and not origins:  # with no infobox, what an entry first says of itself stands in
+                origins = found
 
-    def _is_country(self, annotation: Annotation, start: int, end: int) -> bool:
-        text = annotation.text
-        if not annotation.is_free(start, end):
-            return False
+    def _is_country(self, text: str, start: int, end: int) -> bool:
         if self._markers.starting_at(text, end):  # 美国号 is a ship
             return False
-        if end - start > 1:
-            return end - start > 2 or not word_across(text, start)
-        return bool(self._suffixes.starting_at(text, end)) and not word_across(text, start)
+        is_whole = end - start > 1 or self._suffixes.starting_at(text, end)
+        return end - start > 2 or bool(is_whole) and not word_across(text, start)
+
+    def _setting(self, text: str, start: int, end: int, settled: Settled) -> _Setting:
+        owner = self._owners.starting_at(text, end)
+        before = self._siblings.ending_at(text, start)
+        after = self._siblings.starting_at(text, _AND_SO_ON.match(text, end + len(owner)).end())  # type: ignore[union-attr]
+        past = end + len(owner or self._suffixes.starting_at(text, end))
+        head = settled.starting.get(past) or settled.starting.get(_OF.match(text, past).end())  # type: ignore[union-attr]
+        later = self._siblings.following(text, end, clause_end(text, end), settled.taken, frozenset()).cues
+        return _Setting(
+            cues=(*after.cues, *(cue for cue in before.cues if cue.is_firm)),
+            barred=before.barred if owner else before.barred | after.barred,
+            is_predicate=any(cue.attribute is self._origin for cue in (*before.cues, *after.cues)),
+            is_owner=bool(owner),
+            is_linked=text[end : end + 1] == "的" or any(c.attribute is self._origin and c.word[1:] for c in later),
+            qualifies=head in (NAME, PART, ORGANISATION),
+        )
 
     def _judge(
-        self, annotation: Annotation, start: int, end: int, is_own: bool, has_own: bool
-    ) -> tuple[bool | None, str]:
-        """True to label, False to leave out, None if in doubt; and why."""
-        text = annotation.text
-        before = self._before.meanings.get(self._before.ending_at(text, start))
-        after = self._after.meanings.get(self._after.starting_at(text, end))
-        owner = self._owners.starting_at(text, end)
-        if after and not after.attribute and not owner or before and not before.attribute:
-            return False, "country as buyer, opponent or place"
-        next_kind = annotation.type_starting_at.get(end) or annotation.type_starting_at.get(_OF.match(text, end).end())  # type: ignore[union-attr]
-        if next_kind in ("name", "part") or next_kind == "organisation":
-            return True, f"before a {next_kind}"
-        if after and after.attribute:
-            return True, str(after)
-        if is_own:
-            if owner or text[start - 1 : start] != "在":
-                return True, "not a buyer or a place"
-            return None, ""
-        clause = text[end : clause_end(text, end)]
-        later = next((self._after[word] for word in self._after.find(clause) if len(word) > 1), None)
-        is_copula = before is not None
-        if is_copula and (owner or later and later.attribute or not has_own or text[end : end + 1] == "的"):
-            return True, str(before)
-        if owner and not has_own:
-            return True, f"cue {owner}"
-        if owner or later and later.attribute or text[end : end + 1] == "的":
-            return None, ""
-        return False, "country not tied to equipment"
+        self, at: _Setting, is_origin: bool, knows_origin: bool, is_repeat: bool
+    ) -> tuple[list[Attribute], str, bool]:
+        """The attributes that a country may have, a note, and whether it is sure."""
+        origin = self._origin
+        if is_origin:  # which is nothing else, even where it buys or uses the thing
+            if origin in at.barred and not at.cues:
+                return [], "country as opponent or place", False
+            is_tied = at.qualifies or at.is_predicate or at.is_owner or at.is_linked
+            is_placed = bool(at.barred)  # 在法国首飞, 向中国转交
+            return [origin], "the origin", is_tied or bool(at.cues or not is_repeat) and not is_placed
+        rows = [row for row in self._siblings.rows if row not in at.barred]
+        if cued := [cue.attribute for cue in at.cues if cue.attribute in rows]:
+            # 美军装备了: without the origin, there is no telling an operator from it.
+            return rows, "", origin in cued or knows_origin or not at.is_owner
+        if origin in rows and at.qualifies:
+            return rows, "before a name", not at.is_owner  # 美军F-22 may have been bought
+        if origin in rows and at.is_predicate:
+            return rows, "after a copula", at.is_owner or at.is_linked or not knows_origin
+        return (
+            (rows, "", False) if rows and (at.is_owner or at.is_linked) else ([], "country not tied to a thing", False)
+        )

@@ -1,73 +1,54 @@
 """Dates. A date takes the label of the first event that it dates; the infobox settles the ones with no cue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from annotate.annotation import Annotation, InfoboxPair
-from annotate.cues import Cue, LearnedCue, clause_end, cues_for
-from wuku.table import Table
-from wuku.text.phrases import Phrases, phrase_set
+from annotate.annotation import InfoboxPair
+from annotate.cues import Meaning, Siblings
+from annotate.rules.interface import Domain, Passage, Proposal, Settled
+from wuku.text.sentences import clause_end
 from wuku.values.dates import Period
 
-FoundDate = tuple[int, int, Period | None]
 _NEAR = 16  # characters, not counting names
 
 
-def confirming_facts(annotation: Annotation, period: Period | None, precision: int = 0) -> list[InfoboxPair]:
+def confirming(pairs: Sequence[InfoboxPair], period: Period | None, precision: int = 0) -> list[InfoboxPair]:
     """The infobox dates that agree with a period, where both are stated to this precision."""
     return [
-        fact
-        for fact in annotation.facts_of("date")
+        pair
+        for pair in pairs
         if period
-        and any(item.agrees(period) and min(item.precision, period.precision) >= precision for item in fact.items)
+        and any(item.agrees(period) and min(item.precision, period.precision) >= precision for item in pair.items)
     ]
 
 
 class DateRule:
-    def __init__(self, table: Table, learned: Sequence[LearnedCue]) -> None:
-        attributes = table.of_type("date")
-        self._before = Phrases({word: Cue(word, row) for row in attributes for word in row.before})
-        self._exceptions = {row: phrase_set(table.words_for("not before", row)) for row in attributes}
-        self._after = cues_for(table, attributes, "after", learned)
-        self._not_cues = set(table.words_for("not a cue"))
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        self._siblings = Siblings(domain.table, siblings.rows, [cue for cue in domain.learned if cue.side == "after"])
+        self._dates = domain.values.dates
 
-    def apply(self, annotation: Annotation, dates: list[FoundDate]) -> None:
-        dates = [date for date in dates if annotation.is_free(*date[:2])]
-        limits = [start for start, _, _ in dates[1:]] + [len(annotation.text)]
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text, dated = passage.text, passage.pairs_of(self._siblings.rows)
+        dates = [date for date in self._dates.find(text) if settled.is_free(*date[:2])]
+        limits = [start for start, _, _ in dates[1:]] + [len(text)]
         for (start, end, period), limit in zip(dates, limits, strict=False):
-            cue, is_near = self._cue(annotation, start, end, limit)
-            agreeing = confirming_facts(annotation, period)
-            exact = confirming_facts(annotation, period, precision=2)
-            if (
-                cue
-                and cue.attribute
-                and self._exceptions[cue.attribute].ending_at(annotation.text, start)
-                and annotation.text[end : end + 1] != "才"
-            ):
-                cue = cue._replace(attribute=None)  # 到1995年共生产… dates a count, not the start of production
-            if cue and cue.attribute:
-                confirmed = next((fact for fact in agreeing if fact.attribute is cue.attribute), None)
-                if confirmed or is_near:
-                    annotation.label(start, end, cue.attribute, f"{confirmed}, {cue}" if confirmed else cue)
-                else:
-                    annotation.doubt(start, end, cue.attribute)
-            elif not cue and len({fact.attribute for fact in exact}) == 1:
-                annotation.label(start, end, exact[0].attribute, exact[0])
-            elif not cue and (same_year := confirming_facts(annotation, period, precision=1)):
-                annotation.doubt(start, end, *(fact.attribute for fact in same_year))
-            else:
-                annotation.reject("date of another event")
-            annotation.reserve(start, end, "date")
+            cues, barred = self._meaning(text, start, end, limit, settled.taken)
+            if cues:
+                rows, pairs = [cue.attribute for cue in cues], confirming(dated, period)
+                sure = cues[0].distance <= _NEAR or any(pair.attribute in rows for pair in pairs)
+                yield Proposal(start, end, rows, "", pairs, cues, sure)
+                continue
+            open_pairs = [pair for pair in dated if pair.attribute not in barred]
+            exact = confirming(open_pairs, period, precision=2)
+            pairs = exact or confirming(open_pairs, period, precision=1)
+            rows = list(dict.fromkeys(pair.attribute for pair in pairs))
+            yield Proposal(start, end, rows, "" if rows else "date of another event", pairs, sure=bool(exact))
 
-    def _cue(self, annotation: Annotation, start: int, end: int, limit: int) -> tuple[Cue | None, bool]:
-        """The cue of a date, and whether it is near enough to be trusted without the infobox."""
-        text = annotation.text
-        if word := self._before.ending_at(text, start - (text[start - 1 : start] in (":", "为"))):
-            return self._before[word], True
+    def _meaning(self, text: str, start: int, end: int, limit: int, taken: bytes) -> Meaning:
+        before = self._siblings.ending_at(text, start - (text[start - 1 : start] in (":", "为", " ")))
+        if before.cues:
+            return before
         stop = clause_end(text, end)
         if stop - end <= 2 and text[stop : stop + 1] == ",":  # 1972年，…: the event is in the next clause
             stop = clause_end(text, stop + 1)
-        for first, last in self._after.spans(text[end : min(stop, limit)]):
-            word = text[end + first : end + last]
-            if annotation.is_free(end + first, end + last) and word not in self._not_cues:
-                return self._after[word], annotation.taken.count(0, end, end + first) <= _NEAR
-        return None, False
+        barred = frozenset() if text[end : end + 1] == "才" else before.barred  # 直到1995年才… is when it began
+        return self._siblings.following(text, end, min(stop, limit), taken, barred)

@@ -1,53 +1,73 @@
 """What kind of thing the subject is: the type noun and modifiers that close a clause, as in 是一种[轻型坦克]."""
 
-from annotate.annotation import Annotation
-from annotate.cues import clause_end, clause_start
-from annotate.matching.cores import CoreFinder
-from wuku.table import Attribute, Table
+import re
+from collections.abc import Iterator
+
+from annotate.cues import Cue, Siblings
+from annotate.matching.cores import is_grammatical
+from annotate.rules.interface import Domain, Passage, Proposal, Settled
 from wuku.text.phrases import phrase_set
+from wuku.text.segmentation import cut, word_across, word_class
+from wuku.text.sentences import CLAUSE_ENDS, clause_end, clause_start
+from wuku.values.types import NAME, attributes_where
+
+_TAIL = re.compile(r"(?:之一)?(?:\([^()]*\))?[ .]*$")
+_COUNTED = re.compile("第?[0-9一二三四五六七八九新]+[代管]")
+_LONGEST = 26
+_ADVERB = 5
 
 
 class KindRule:
-    def __init__(self, table: Table, attribute: Attribute, stems: CoreFinder) -> None:
-        named = table.of_type("name")
-        self._attribute = attribute
-        self._stems = stems
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        table, self._rows = domain.table, siblings.rows
+        named = [*attributes_where(table, lambda kind: kind.is_designation), *self._rows]
+        self._cores = domain.cores(*self._rows)
         self._nouns = phrase_set(table.words_for("noun", *named))
-        self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named), "/")
-        self._copulas = phrase_set(table.words_for("copula", attribute))
-        self._openers = phrase_set(attribute.before)
-        self._false_copulas = phrase_set(table.words_for("not before", attribute))
+        self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named), "/、")
+        self._pronouns = phrase_set(table.words_for("pronoun"))
+        self._copulas = phrase_set(table.words_for("copula", *self._rows))
+        self._false_copulas = phrase_set(table.words_for("not before", *self._rows))
+        self._openers = phrase_set(*(row.before for row in self._rows), table.words_for("owner"))
 
-    def apply(self, annotation: Annotation) -> None:
-        text, reached = annotation.text, 0
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text, reached, is_first = passage.text, 0, True
         for copula, past in self._copulas.spans(text):
             if copula < reached or self._false_copulas.ending_at(text, past) or self._nouns.starting_at(text, copula):
                 continue
-            end = reached = clause_end(text, past)
+            reached = clause_end(text, past)
+            end = _TAIL.search(text, past, reached).start()  # type: ignore[union-attr]
             noun = self._nouns.ending_at(text, end)
-            if (
-                not 2 <= len(noun) <= end - past
-                or not annotation.is_free(end - len(noun), end)
-                or text[end : end + 1] not in ",;。!?\n"
-            ):
+            if not noun or text[reached : reached + 1] not in CLAUSE_ENDS or not settled.is_free(end - len(noun), end):
                 continue
-            floor = max(past, annotation.taken.rfind(1, clause_start(text, copula), end) + 1)
-            start = self._start(text, floor, end)
-            if start == floor or self._openers.ending_at(text, start):
-                fact = next((fact for fact in annotation.facts_of("kind") if fact.value in text[start:end]), None)
-                annotation.label(start, end, self._attribute, fact or f"cue {text[copula:past]}")
-            else:
-                annotation.doubt(max(floor, start - 4), end, self._attribute)
+            start, is_whole = self._start(text, max(past, end - _LONGEST, settled.taken.rfind(1, past, end) + 1), end)
+            if end - start < 2 or settled.ending.get(start) is NAME:
+                continue
+            # After the first, a bare noun mostly closes a remark: 是外销量最大的潜艇.
+            sure = is_whole and self._is_about_thing(text, copula, settled) and (is_first or end - start > len(noun))
+            pairs = [pair for pair in passage.pairs_of(self._rows) if pair.value in text[start:end]]
+            yield Proposal(start, end, self._rows, "", pairs, [Cue(text[copula:past], self._rows[0], distance=9)], sure)
+            is_first = False
 
-    def _start(self, text: str, floor: int, end: int) -> int:
-        start, previous = end, -1
-        while start != previous and start > floor and not self._openers.ending_at(text, start):
-            previous = start
-            generic = self._generic.ending_at(text, start)
-            start = (
-                max(floor, start - len(generic)) if generic else self._stems.start_of(text, floor, start, self._openers)
-            )
-            if not generic:
-                openings = self._openers.spans(text[max(floor, start - 1) : previous])
-                start = max(floor, start - 1) + openings[-1][1] if openings else start
-        return start
+    def _is_about_thing(self, text: str, copula: int, settled: Settled) -> bool:
+        """Whether the clause's subject is a name, a pronoun or left out: not 主要设备是一部雷达."""
+        start = clause_start(text, copula)
+        lead = text[start:copula].strip()
+        has_name = not settled.is_free(max(start, copula - _ADVERB), copula) or lead.endswith(")")
+        return bool(has_name or not lead or self._pronouns.find(lead) or is_grammatical(lead))
+
+    def _start(self, text: str, floor: int, end: int) -> tuple[int, bool]:
+        """Where the modifiers begin, and whether an opener or another span shows that none is left out."""
+        start = end
+        while start > floor:
+            word, opener = self._generic.ending_at(text, start), self._openers.ending_at(text, start)
+            counted = _COUNTED.search(text, max(floor, start - 3), start)
+            if counted and counted.end() == start:
+                word = counted[0]
+            elif len(opener) >= max(1, len(word)) and word_class(word_across(text, start - len(opener))) != "n":
+                break
+            elif not word:
+                word = cut(text[max(floor, start - 6) : start])[-1]
+                if self._cores.is_stop(word) or not word.isalpha() or len(word) > 1 and is_grammatical(word):
+                    return start - len(word), False
+            start = max(floor, start - len(word))
+        return start + (text[start] in "/、"), True

@@ -1,73 +1,69 @@
-"""Names, parts, and the glosses that go with them."""
+"""Names and parts."""
 
 import re
-from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 
-from annotate.annotation import Annotation
-from annotate.matching.cores import CoreFinder
-from annotate.matching.gazetteer import Gazetteer
+from annotate.cues import Siblings
 from annotate.matching.names import Name, NameFinder
-from annotate.rules.aliases import AliasRule
-from wuku.linking.names import ParsedName, without_sense
-from wuku.table import Attribute, Table
-from wuku.text.normalising import key_of, normalise
-from wuku.text.phrases import phrase_set
-from wuku.values.quantities import FoundQuantity
+from annotate.rules.aliases import BRACKET
+from annotate.rules.interface import Domain, Passage, Proposal, Settled
+from wuku.table import Attribute
+from wuku.text.normalising import key_of
+from wuku.text.phrases import occurrences, phrase_set
+from wuku.text.sentences import SENTENCE_ENDS
+from wuku.values.types import ALIAS, FOREIGN, NAME, PART
 
 _CLOSING_REMARK = re.compile(r"(?<=.) ?\([^()]*\)$")
+_ALONE = re.compile(r"\((?:[),;]|或|代号)")
 
 
 class NameRule:
-    def __init__(self, table: Table, gazetteer: Gazetteer, stems: CoreFinder) -> None:
-        self._attribute = next(iter(table.of_type("name")), None)
-        self._finder = NameFinder(table, gazetteer, stems)
-        self._glosses = AliasRule(table)
-        self._part_nouns = phrase_set(table.words_for("noun", *table.of_type("part")))
-        self._copulas = phrase_set(table.words_for("copula"))
+    def __init__(self, domain: Domain, siblings: Siblings) -> None:
+        table, self._parser, self._siblings = domain.table, domain.name_parser, siblings
+        self._names, self._aliases = NAME.attributes(table), ALIAS.attributes(table)[:1]
+        self._finder = NameFinder(table, domain.gazetteer, domain.cores(*siblings.rows), domain.values)
+        self._introducers = domain.siblings(ALIAS, FOREIGN).before
+        self._part_nouns = phrase_set(table.own_words("noun", *PART.attributes(table)))
+        self._copulas = phrase_set(table.words_for("copula", *siblings.rows))
 
-    def apply(self, annotation: Annotation, own: ParsedName, quantities: list[FoundQuantity]) -> None:
-        title = _CLOSING_REMARK.sub("", without_sense(normalise(annotation.entry.title)))
-        names = self._finder.find(annotation.text, title, own, annotation.taken, quantities) if self._attribute else []
-        certain = [name for name in names if name.certain]
-        starts = [name.start for name in certain]
-        for gloss in self._glosses.introduced(annotation):
-            around = certain[bisect_right(starts, gloss.start - 1) - 1] if certain else None
-            is_inside_name = around and around.start < gloss.start and gloss.end < around.end
+    def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
+        text, title, own = passage.text, _CLOSING_REMARK.sub("", passage.title), self._parser.parse(passage.title)
+        last_end, glossed_to = -2, 0
+        for name in self._finder.find(text, title, own, settled.taken, passage.quantities):
+            start, end = name[:2]
             if (
-                annotation.type_ending_at.get(annotation.text.rfind("(", max(0, gloss.start - 80), gloss.start))
-                == "organisation"
-            ):
-                annotation.reserve(gloss.start, gloss.end, "organisation")
-            elif not is_inside_name and annotation.is_free(gloss.start, gloss.end):
-                annotation.label(*gloss)
-        bracket = None
-        for name in names:
-            if not annotation.is_free(name.start, name.end) or bracket and bracket[0] <= name.start < bracket[1]:
+                start < glossed_to
+                or settled.ending.get(start - 1 - (text[start - 2 : start - 1] == "”")) is ALIAS
+                and text[start - 1] == "("
+            ):  # the bracket's own rule reads it whole
                 continue
-            attribute, evidence = self._kind(annotation, name)
+            if (
+                name.certain
+                and self._aliases
+                and start == last_end + 1
+                and _ALONE.match(text[last_end] + text[end : end + 2])
+            ):
+                yield Proposal(start, end, self._aliases, "bracket after a name")
+                continue
+            cues, barred = self._siblings.beside(text, start, end)
+            rows = [row for row in self._attributes(passage, name) if row not in barred]
+            head = key_of(text[start:end])[:4] if rows != self._names[:1] else None
+            pairs = [pair for pair in passage.pairs_of(rows) if head in key_of(pair.value)] if head else []
+            note = name.note if rows else "name of something else"
+            yield Proposal(start, end, rows, note, pairs, cues, name.certain, holds=False)
             if name.certain:
-                annotation.label(name.start, name.end, attribute, evidence)
-                bracket = self._glosses.bracketed(annotation.text, name.end)
-            else:
-                annotation.doubt(name.start, name.end, attribute)
-        self._label_glossed_names(annotation)
-        self._glosses.apply_to_brackets(annotation)
-        self._glosses.apply_infobox(annotation)
+                last_end, glossed_to = end, bracket.end() if (bracket := BRACKET.match(text, end)) else 0
+        for end, inside in occurrences(text, "("):
+            has_gloss = end and (BRACKET.match(text, end) or self._introducers.starting_at(text, inside))
+            if has_gloss and self._names and (opening := self._finder.opening_name(text, end)) is not None:
+                yield Proposal(opening, end, self._names[:1], "opens a sentence, and has a gloss", holds=False)
 
-    def _label_glossed_names(self, annotation: Annotation) -> None:
-        for end in self._glosses.glossed_ends(annotation.text):
-            start = None if annotation.taken[end - 1] else self._finder.opening_name(annotation.text, end)
-            if self._attribute and start is not None and annotation.is_free(start, end):
-                annotation.label(start, end, self._attribute, "opens a sentence, and has a gloss")
-
-    def _kind(self, annotation: Annotation, name: Name) -> tuple[Attribute, str]:
-        """A part's name is that attribute, unless the entry or the sentence is about the part itself."""
-        assert self._attribute
-        if name.noun and name.noun.type == "part" and not self._part_nouns.find(normalise(annotation.entry.title)):
-            text = annotation.text
-            opens_sentence = text[name.start - 1 : name.start] in "。!?\n"
-            if not opens_sentence and not self._copulas.starting_at(text, name.end):
-                head = key_of(text[name.start : name.end])[:4]
-                fact = next((fact for fact in annotation.facts_of("part") if head in key_of(fact.value)), None)
-                return name.noun, str(fact or name.evidence)
-        return self._attribute, name.evidence
+    def _attributes(self, passage: Passage, name: Name) -> Sequence[Attribute]:
+        """Those of its type noun. A part is a name when the entry or the sentence is about the part itself."""
+        text = passage.text
+        is_subject = name.noun in self._part_nouns and (
+            self._part_nouns.find(passage.title)
+            or text[name.start - 1 : name.start] in SENTENCE_ENDS
+            or self._copulas.starting_at(text, name.end)
+        )
+        return self._names if is_subject or not name.noun else self._finder.nouns[name.noun]

@@ -44,6 +44,10 @@ ROLES = (
     "object",
     "not a predicate",
     "hedge",
+    "rumour",
+    "denial",
+    "source",
+    "headline",
     "no value",
     "in name",
     "code of",
@@ -102,7 +106,11 @@ class Table:
 
     def words_for(self, role: str, *attributes: Attribute) -> list[str]:
         """The words of a role that are for all, for one of these attributes, or for the type of one."""
-        scopes = dict.fromkeys(["", *(scope for row in attributes for scope in (row.name, row.type))])
+        return self.words.get(role, {}).get("", []) + self.own_words(role, *attributes)
+
+    def own_words(self, role: str, *attributes: Attribute) -> list[str]:
+        """The same, without the words that are for all."""
+        scopes = dict.fromkeys(scope for row in attributes for scope in (row.name, row.type))
         return [word for scope in scopes for word in self.words.get(role, {}).get(scope, [])]
 
     def to_json(self) -> dict[str, Any]:

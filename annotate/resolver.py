@@ -1,0 +1,107 @@
+"""Turning the rules' proposals into labels: the one place where overlaps and sibling attributes are settled."""
+
+from collections.abc import Iterable
+from types import MappingProxyType
+from typing import NamedTuple
+
+from annotate.annotation import Annotation, InfoboxPair
+from annotate.cues import Cue
+from annotate.rules.interface import Passage, Proposal, Rule, Settled
+from wuku.linking.hedges import Hedges
+from wuku.records import Doubt, Span
+from wuku.table import Attribute, Table
+from wuku.text.phrases import phrase_set
+from wuku.values.types import COUNTRY, NAME, ValueType, type_of
+
+_CONTEXT_REACH = 300
+
+
+class Evidence(NamedTuple):
+    attribute: Attribute
+    pair: InfoboxPair | None
+    cue: Cue | None
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """A cue that touches the value outweighs the infobox, and the infobox any other cue. Then the nearer wins."""
+        weight = 0 if not self.cue else 3 if self.cue.is_firm else 1
+        return weight + 2 * bool(self.pair), -self.cue.distance if self.cue else 0
+
+    def describe(self, note: str) -> str:
+        return ", ".join(str(part) for part in (self.pair, self.cue, note) if part)
+
+
+class Resolver:
+    def __init__(self, table: Table) -> None:
+        rows = table.attributes
+        self._never = {row: set(table.words_for("not a name", row)) for row in rows}
+        for row in NAME.attributes(table):  # a bare type noun names nothing, even if it is an entry's title
+            self._never[row].update(table.words_for("noun", row))
+        self._contexts = {row: phrase_set(words) for row in rows if (words := table.words_for("context", row))}
+        self._hedges = Hedges(table)
+        # A name is one even in a plan, and so is the maker or origin of what is planned.
+        origin = COUNTRY.attributes(table)[:1]
+        self._hedged = {
+            row for row in rows if type_of(row).is_parsed and row not in origin or table.own_words("hedge", row)
+        }
+
+    def resolve(self, passage: Passage, rules: Iterable[Rule]) -> Annotation:
+        """Label a passage with rules that are in order of precedence."""
+        annotation = Annotation(passage.entry, passage.source, passage.text, passage.pairs)
+        taken = bytearray(len(passage.text))
+        starting: dict[int, ValueType] = {}
+        ending: dict[int, ValueType] = {}
+        settled = Settled(bytes(taken), MappingProxyType(starting), MappingProxyType(ending))
+        for rule in rules:
+            proposals = list(rule.propose(passage, settled))
+            for proposal in proposals:
+                start, end = proposal[:2]
+                if taken.find(1, start, end) >= 0:
+                    continue
+                attribute = self._settle(passage, proposal, annotation)
+                if attribute:
+                    starting[start] = ending[end] = type_of(attribute)
+                if attribute or proposal.holds:
+                    taken[start:end] = b"\1" * (end - start)
+            if proposals:
+                settled = Settled(bytes(taken), *settled[1:])
+        annotation.spans.sort(key=lambda span: span.start)
+        return annotation
+
+    def _settle(self, passage: Passage, proposal: Proposal, annotation: Annotation) -> Attribute | None:
+        """Record a proposal as a span, a doubt or a rejection, and give the attribute if it is a span."""
+        start, end = proposal[:2]
+        pairs = {pair.attribute: pair for pair in reversed(proposal.pairs)}
+        cues = {cue.attribute: cue for cue in reversed(proposal.cues)}
+        ranked, reason = [], proposal.note
+        for row in proposal.attributes:
+            evidence = Evidence(row, pairs.get(row), cues.get(row))
+            if not (reason := self._objection(passage, start, end, evidence)):
+                ranked.append(evidence)
+        if not ranked:
+            annotation.rejections[reason] += 1
+            return None
+        best, *rivals = sorted(ranked, key=lambda evidence: evidence.rank, reverse=True) if ranked[1:] else ranked
+        is_tie = rivals and best.pair and not best.cue and rivals[0].rank == best.rank  # the infobox gives it twice
+        if is_tie or not proposal.sure:
+            annotation.doubts.append(Doubt(start, end, tuple(item.attribute.name for item in (best, *rivals))))
+            return None
+        text, label = passage.source[start:end], best.attribute.name
+        annotation.spans.append(Span(start, end, text, label, evidence=best.describe(proposal.note)))
+        if best.pair:
+            annotation.confirmed[start] = best.pair
+        return best.attribute
+
+    def _objection(self, passage: Passage, start: int, end: int, evidence: Evidence) -> str:
+        """Why the table forbids a label here, if it does."""
+        text, row = passage.text, evidence.attribute
+        if text[start:end] in self._never[row]:
+            return "listed as no name"
+        if evidence.pair:  # then it came true, and is of this kind of thing
+            return ""
+        context = self._contexts.get(row)
+        if context and not context.find(f"{passage.title}\n{text[max(0, start - _CONTEXT_REACH) : end + 30]}"):
+            return "about another kind of thing"
+        if row in self._hedged and self._hedges.find(text, start, end, row.name):
+            return "planned, rumoured or denied"
+        return ""
