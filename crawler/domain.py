@@ -1,4 +1,4 @@
-"""What the crawler knows of a domain: the crawl.csv of a table folder."""
+"""What the crawler knows of a domain: the crawl.csv of a table folder, added to the one that all tables share."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
@@ -7,9 +7,10 @@ from pathlib import Path
 from wuku.errors import InputError
 from wuku.io.sheets import read_rows
 from wuku.table import find_table
+from wuku.table.loading import BUNDLED
 
 _KEYS_THAT_PROVE = 2
-_KINDS_WITH_VALUE = ("swap", "parameter", "template")
+_KINDS_WITH_VALUE = ("swap", "parameter", "template", "unit", "flag", "mainland")
 
 Words = dict[str, str]
 
@@ -28,6 +29,9 @@ class Domain:
     infobox: Words = field(default_factory=dict)
     parameter: Words = field(default_factory=dict)
     template: Words = field(default_factory=dict)
+    unit: Words = field(default_factory=dict)
+    flag: Words = field(default_factory=dict)
+    mainland: Words = field(default_factory=dict)
 
     def covers_label(self, label: str) -> bool:
         """Whether the description of a sense, such as 美国第五代战斗机, places it in the domain."""
@@ -38,21 +42,27 @@ class Domain:
     def covers_infobox(self, infobox: Iterable[tuple[str, str]]) -> bool:
         return len({key for key, _ in infobox} & self.key.keys()) >= _KEYS_THAT_PROVE
 
+    def is_attribute(self, key: str) -> bool:
+        return key in self.key or key in self.parameter.values()
+
+    def is_unit(self, word: str) -> bool:
+        return word in self.unit or word in self.unit.values()
+
     def final_noun(self, name: str) -> str:
         """The longest type noun that ends the name, or an empty string."""
         return max((noun for noun in self.noun if name.endswith(noun)), key=len, default="")
 
 
 def load_domain(table: str | Path | None) -> Domain:
-    """Read a table folder's crawl.csv. Without that file, nothing is known and nothing is filtered."""
-    path = find_table(table) / "crawl.csv"
+    """A table needs no crawl.csv of its own. Without one, nothing is filtered."""
     kinds: dict[str, Words] = {kind.name: {} for kind in fields(Domain)}
-    for line, row in read_rows(path, ("kind", "word", "value")) if path.exists() else []:
-        kind = row["kind"].lower()
-        if kind not in kinds:
-            raise InputError(path, line, f"has the kind {row['kind']!r}; use one of {', '.join(kinds)}")
-        words = [word.strip() for word in row["word"].split("、") if word.strip()]
-        if not words or (kind in _KINDS_WITH_VALUE and not row["value"]):
-            raise InputError(path, line, f"a {kind} row needs a {'value' if words else 'word'}")
-        kinds[kind].update(dict.fromkeys(words, row["value"]))
+    for path in filter(Path.exists, (BUNDLED / "common" / "crawl.csv", find_table(table) / "crawl.csv")):
+        for line, row in read_rows(path, ("kind", "word", "value")):
+            kind = row["kind"].lower()
+            if kind not in kinds:
+                raise InputError(path, line, f"has the kind {row['kind']!r}; use one of {', '.join(kinds)}")
+            words = [word.strip() for word in row["word"].split("、") if word.strip()]
+            if not words or (kind in _KINDS_WITH_VALUE and not row["value"]):
+                raise InputError(path, line, f"a {kind} row needs a {'value' if words else 'word'}")
+            kinds[kind].update(dict.fromkeys(words, row["value"]))
     return Domain(**kinds)

@@ -1,7 +1,10 @@
 """The file of entries, which crawls and imports only ever add to."""
 
+import re
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
@@ -11,6 +14,12 @@ from wuku.io.jsonl import to_line
 from wuku.records import Entry
 
 _LINE_START = b'{"id":"'
+_RENUMBERED = re.compile(r"#\d+$")
+
+
+def _fingerprint(record: dict[str, Any]) -> tuple[str, int]:
+    content = orjson.dumps([record.get(field) for field in ("title", "infobox", "paragraphs")])
+    return _RENUMBERED.sub("", str(record["id"])), hash(content)
 
 
 class EntryFile(ExitStack):
@@ -20,6 +29,8 @@ class EntryFile(ExitStack):
         super().__init__()
         self.path = path
         self.ids: set[str] = set()
+        self._fingerprints: set[tuple[str, int]] = set()
+        self._rivals: Counter[str] = Counter()
         with ExitStack() as opened:
             if path.is_file() or not path.exists():  # a pipe has no past to read or protect
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -30,6 +41,18 @@ class EntryFile(ExitStack):
                 self._recover()
             self._file = opened.enter_context(path.open("ab", buffering=0))
             self.push(opened.pop_all())
+
+    def holds(self, entry: Entry) -> bool:
+        """Whether an entry with this id and this very content is there."""
+        return _fingerprint(entry.to_json()) in self._fingerprints
+
+    def free_id(self, taken: str) -> str:
+        """ID#2, then ID#3, and so on."""
+        taken = free = _RENUMBERED.sub("", taken)
+        while free in self.ids:
+            self._rivals[taken] += 1
+            free = f"{taken}#{self._rivals[taken] + 1}"
+        return free
 
     def add(self, entry: Entry) -> bool:
         """Append the entry unless its id is there already, and say whether it was new."""
@@ -44,8 +67,12 @@ class EntryFile(ExitStack):
             if self._file.seekable():
                 self._file.truncate(self._file.tell() - written)
             raise OSError(error.errno, error.strerror, str(self.path)) from error
-        self.ids.add(entry.id)
+        self._remember(entry.to_json())
         return True
+
+    def _remember(self, record: dict[str, Any]) -> None:
+        self.ids.add(str(record["id"]))
+        self._fingerprints.add(_fingerprint(record))
 
     def _recover(self) -> None:
         with self.path.open("a+b") as file:
@@ -54,7 +81,7 @@ class EntryFile(ExitStack):
             for number, line in enumerate(file, 1):
                 try:
                     if content := line.removeprefix(b"\xef\xbb\xbf").strip():
-                        self.ids.add(str(orjson.loads(content)["id"]))
+                        self._remember(orjson.loads(content))
                 except (orjson.JSONDecodeError, KeyError, TypeError) as error:
                     if line.endswith(b"\n") or not _LINE_START.startswith(line[: len(_LINE_START)]):
                         problem = "is not an entry in UTF-8, so nothing was added; choose another output file"

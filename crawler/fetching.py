@@ -13,7 +13,6 @@ from w3lib.url import safe_url_string
 
 from crawler.outcomes import Miss, Outcome
 from crawler.pacing import Host, retry_after_seconds
-from crawler.parsers.markup import decode
 from crawler.parsers.verification import is_verification_address, is_verification_page
 from crawler.state import CrawlState, RawPage
 
@@ -46,7 +45,7 @@ class Fetcher:
             raise Miss(host.given_up.outcome, str(host.given_up))
         try:
             page, passed = await self._follow(url, host, afresh)
-            if is_verification_page(decode(page.body)):
+            if is_verification_page(page.text):
                 raise Miss(Outcome.BLOCKED, "the site answered with a verification page")
             if page.status != 200 and page.status not in MISSING:
                 raise _status_miss(page.status)
@@ -86,7 +85,7 @@ class Fetcher:
                 except Miss as miss:
                     host.given_up = Miss(miss.outcome, f"robots.txt could not be read: {miss}")
                     raise host.given_up from miss
-                host.robots = Protego.parse(decode(page.body) if page.status == 200 else "")
+                host.robots = Protego.parse(page.text if page.status == 200 else "")
                 host.crawl_delay = host.robots.crawl_delay(self._settings["USER_AGENT"]) or 0.0
         if not host.robots.can_fetch(url, self._settings["USER_AGENT"]):
             raise Miss(Outcome.BLOCKED, "robots.txt forbids the page")

@@ -2,19 +2,30 @@
 
 import re
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crawler.parsers.markup import tidy
-from wuku.errors import InputError, WukuError
+from wuku.errors import InputError, WukuError, warn
 from wuku.io.files import read_lines
-from wuku.io.sheets import NoHeaderError, Row, read_rows
+from wuku.io.sheets import SHEET_SUFFIXES, Row, open_sheet
 
 STARTER_NAMES = Path(__file__).with_name("starter_names.txt")
-NAME_COLUMNS = ("名称", "name", "title", "标题", "词条", "装备名称", "武器名称", "names")
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+NAME_COLUMNS = (
+    "名称",
+    "name",
+    "title",
+    "标题",
+    "词条",
+    "装备名称",
+    "武器名称",
+    "names",
+    "名稱",
+    "名字",
+    "中文名",
+    "中文名称",
+)
 MAX_NAME_CHARACTERS = 2000
 
 
@@ -31,29 +42,39 @@ class Name:
         return self.text.startswith(("/", "http://", "https://"))
 
 
-def read_named_rows(path: Path, columns: Sequence[str] = NAME_COLUMNS) -> list[tuple[int, str, Row]]:
-    """Read (line, name, other cells) from a sheet that has any one of `columns`."""
-    for column in columns:
-        with suppress(NoHeaderError):
-            return [(line, row.pop(column), row) for line, row in read_rows(path, [column])]
-    raise InputError(path, None, f"needs a header row with one of the columns {', '.join(columns)}")
+def read_named_rows(path: Path, columns: Sequence[str], encoding: str | None) -> Iterator[tuple[int, Row]]:
+    """The rows of each sheet that has any one of `columns`."""
+    wanted = f"one of the columns {', '.join(columns[:8])}"
+    return open_sheet(path, lambda cells: not set(columns).isdisjoint(cells), wanted, encoding)[1]
 
 
-def read_names(path: Path, columns: Sequence[str] = NAME_COLUMNS) -> list[Name]:
+def _listed(path: Path, columns: Sequence[str], encoding: str | None) -> Iterator[tuple[Path | str, Name]]:
+    if path.suffix.lower() not in SHEET_SUFFIXES:
+        for line, text in read_lines(path, encoding):
+            if text.lstrip().startswith("#"):
+                continue
+            if "\t" in text.strip():
+                raise InputError(path, line, "has several columns; name the file .tsv and give it a header row")
+            yield path, Name(text, (), line)
+        return
+    for line, row in read_named_rows(path, columns, encoding):
+        column = next(filter(row.get, columns), None)
+        if column is None:
+            warn(row.source, f"line {line} has no name, and is not read")
+        hints = tuple(cell for key, cell in row.pairs if key.lower() != column)
+        yield from ((row.source, Name(cell, hints, line)) for key, cell in row.pairs if key.lower() == column)
+
+
+def read_names(path: Path, columns: Sequence[str] = NAME_COLUMNS, encoding: str | None = None) -> list[Name]:
     """Read each distinct name once, in order."""
-    if path.suffix.lower() in SHEET_SUFFIXES:
-        rows = read_named_rows(path, columns)
-    else:
-        rows = [(line, text, {}) for line, text in read_lines(path) if not text.lstrip().startswith("#")]
     names: dict[str, Name] = {}
-    for line, text, cells in rows:
-        if len(text) > MAX_NAME_CHARACTERS:
-            raise InputError(path, line, f"is longer than the limit of {MAX_NAME_CHARACTERS:,} characters for a name")
-        if "\t" in text.strip() and not cells:
-            raise InputError(path, line, "has several columns; name the file .tsv and give it a header row")
-        text = tidy(text)
+    for source, name in _listed(path, columns, encoding):
+        if len(name.text) > MAX_NAME_CHARACTERS:
+            problem = f"is longer than the limit of {MAX_NAME_CHARACTERS:,} characters for a name"
+            raise InputError(source, name.line, problem)
+        text = tidy(name.text)
         if any(map(str.isalnum, text)):  # not an empty row, nor a rule such as -----
-            names.setdefault(text, Name(text, tuple(filter(None, cells.values())), line))
+            names.setdefault(text, replace(name, text=text))
     if not names:
         raise InputError(path, None, "holds no names")
     return list(names.values())

@@ -20,6 +20,7 @@ class Options:
     refetch: frozenset[Outcome]
     names: Path | None
     urls: Path | None
+    encoding: str | None
     table: str | None
     categories: list[str]
     category_depth: int
@@ -47,6 +48,7 @@ def read_options(given: Mapping[str, str], accepted: Collection[str], site: str,
         refetch=refetch,
         names=_path(given, "names"),
         urls=_path(given, "urls"),
+        encoding=_encoding(given),
         table=given.get("table"),
         categories=_items(given.get("categories", "")),
         category_depth=_depth(given, "category_depth", 1),
@@ -64,6 +66,14 @@ def is_web_address(text: str) -> bool:
 
 def _path(given: Mapping[str, str], name: str) -> Path | None:
     return Path(given[name]).expanduser() if name in given else None
+
+
+def _encoding(given: Mapping[str, str]) -> str | None:
+    try:
+        "".encode(given.get("encoding", "utf-8"))
+    except LookupError as error:
+        raise WukuError(f"encoding={given['encoding']} is not a known encoding, such as gbk or big5") from error
+    return given.get("encoding")
 
 
 def _items(text: str) -> list[str]:

@@ -3,11 +3,16 @@
 import re
 import sys
 import time
+import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from crawler.outcomes import Outcome
 from crawler.state import Result
+from wuku.errors import WukuWarning
 from wuku.io.sheets import write_rows
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -20,6 +25,22 @@ _ROUTES = {
 def say(message: str) -> None:
     """Names and details come from sites, which must not get to drive the terminal."""
     print(_CONTROLS.sub("\ufffd", message), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def showing_notes() -> Iterator[None]:
+    """Print what the readers say of a list as plain notes, where Scrapy would log it with a line of source code."""
+    with warnings.catch_warnings():
+        log = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *place: Any, **rest: Any) -> None:
+            if issubclass(category, WukuWarning):
+                say(f"Note: {message}")
+            else:
+                log(message, category, *place, **rest)
+
+        warnings.showwarning = show
+        yield
 
 
 class Report:

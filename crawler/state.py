@@ -10,6 +10,7 @@ import orjson
 
 from crawler.outcomes import Outcome
 from wuku.errors import InputError
+from wuku.io.files import decode
 
 FORMAT_VERSION = 1
 
@@ -27,6 +28,13 @@ class RawPage(NamedTuple):
     url: str
     status: int
     body: bytes
+
+    @property
+    def text(self) -> str:
+        try:
+            return decode(self.url, self.body)
+        except InputError:  # a picture, say, which no parser will take for a page
+            return ""
 
 
 class Result(NamedTuple):

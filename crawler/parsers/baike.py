@@ -6,14 +6,23 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from crawler.domain import Domain
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.markup import Element, classes, first_text, lines_of, parse_html, select, text_of, tidy
-from crawler.parsers.page import Page, Sense, make_entry
+from crawler.parsers.page import Heading, Page, Paragraph, Sense, make_entry
+from crawler.parsers.tables import table_paragraphs
 
 _PAGE_DATA = re.compile(r"window\.PAGE_DATA\s*=\s*(?=\{)")
 _HISTORY_LINK = re.compile(r'/historylist/[^"/]*/(\d+)')
-_CLUTTER = re.compile("sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play")
+_CLUTTER = re.compile(
+    "sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play|title-prefix"
+)
 _KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+_CLASSIC_BLOCKS = "div.para, h2.title-text, h3.title-text, h2.para-title, h3.para-title, table[log-set-param]"
+_CURRENT_BLOCKS = "div.J-summary [data-tag=paragraph], " + ", ".join(
+    f"div.J-lemma-content {block}"
+    for block in ("[data-tag=paragraph]", "[data-tag=header] > h2", "[data-tag=header] > h3", "table")
+)
 
 LinkedPair = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
 
@@ -22,7 +31,7 @@ def item_path(title: str, lemma_id: int | None = None) -> str:
     return f"/item/{quote(title, safe='')}" + (f"/{lemma_id}" if lemma_id else "")
 
 
-def parse_baike(html: str) -> Page:
+def parse_baike(html: str, domain: Domain) -> Page:
     root = parse_html(_without_side_column(html))
     if "lemmaWgt-subLemmaListTitle" in html and select(root, "div.lemmaWgt-subLemmaListTitle"):
         return _list_of_senses(_linked_senses(select(root, "div.para a, ul.para-list a")))
@@ -34,8 +43,7 @@ def parse_baike(html: str) -> Page:
         tags = [kind.get("path", "") for kind in (data.get("extData") or {}).get("classify") or []]
         senses = _navigation_senses(data)
         facts = list(_facts(select(root, "div.J-basic-info dt"))) or list(_card_facts(data.get("card") or {}))
-        blocks = select(root, "div.J-summary [data-tag=paragraph], div.J-lemma-content [data-tag=paragraph]")
-        blocks = blocks or select(root, "div.J-summary")
+        blocks = select(root, _CURRENT_BLOCKS) or select(root, "div.J-summary")
     else:
         title = first_text(root, "dd.lemmaWgt-lemmaTitle-title h1") or first_text(root, ".lemmaWgt-lemmaTitle-title h1")
         lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
@@ -44,8 +52,8 @@ def parse_baike(html: str) -> Page:
         senses = _linked_senses(select(root, "ul.polysemantList-wrapper a")) if "polysemantList" in html else []
         label = label or (first_text(root, "ul.polysemantList-wrapper span.selected") if senses else "")
         facts = list(_facts(select(root, "dt.basicInfo-item")))
-        blocks = select(root, "div.para") or select(root, "div.lemma-summary")
-    paragraphs = [line for block in blocks for line in _paragraph_lines(block)]
+        blocks = select(root, _CLASSIC_BLOCKS) or select(root, "div.lemma-summary")
+    paragraphs = list(_paragraphs(blocks, domain))
     if senses and not facts and not paragraphs:
         return _list_of_senses(senses)
     identity = "/".join(str(part) for part in (title, lemma_id or label) if part)
@@ -71,13 +79,28 @@ def _is_value_clutter(element: Element) -> bool:
     return _is_clutter(element) or "".join(element.itertext()).strip() in ("展开", "收起")
 
 
-def _paragraph_lines(block: Element) -> list[str]:
-    if block.get("data-tag") is None and "para" not in classes(block):  # a summary without paragraph marks
-        return lines_of(block, _is_clutter)
-    # Inside a paragraph, only pictures, albums and videos are divs.
-    lines = lines_of(block, lambda element: element.tag == "div" or _is_clutter(element))
-    in_table = next(block.iterancestors("td", "th"), None) is not None
-    return [line for line in lines if not in_table or "。" in line]  # cells are marked as paragraphs too
+def _is_inset(element: Element) -> bool:
+    """Inside a paragraph, only pictures, albums and videos are divs."""
+    return (element.tag == "div" and not _is_paragraph(element)) or _is_clutter(element)
+
+
+def _is_paragraph(element: Element) -> bool:
+    return element.get("data-tag") == "paragraph" or "para" in classes(element)
+
+
+def _paragraphs(blocks: list[Element], domain: Domain) -> Iterator[Paragraph]:
+    level = 1
+    chosen = set(blocks)
+    for block in blocks:
+        if not chosen.isdisjoint(block.iterancestors("table")):
+            continue  # cells are marked as paragraphs too
+        if block.tag in ("h2", "h3"):
+            level = int(block.tag[1])
+            yield Heading(text_of(block, _is_clutter), level)
+        elif block.tag == "table":
+            yield from table_paragraphs(block, _is_clutter, level + 1, domain)
+        else:  # a summary can be without paragraph marks
+            yield from lines_of(block, _is_inset if _is_paragraph(block) else _is_clutter)
 
 
 def _facts(terms: list[Element]) -> Iterator[LinkedPair]:

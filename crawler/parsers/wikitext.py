@@ -1,7 +1,11 @@
-"""Chinese Wikipedia's articles as wikitext, which is what its dumps hold."""
+"""Chinese Wikipedia's articles as wikitext, which is what its dumps hold.
+
+The wikitext is rendered as HTML and then read as a page is, so that dumps and pages give the same text.
+"""
 
 import re
 from collections.abc import Iterator
+from html import escape
 
 import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
@@ -10,8 +14,10 @@ from mwparserfromhell.wikicode import Wikicode
 
 from crawler.domain import Domain
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import plain_lines
-from crawler.parsers.wikipedia import APPENDIX, simplified, wikipedia_entry
+from crawler.parsers.markup import GAP, LOST_NUMBER, Element, parse_html
+from crawler.parsers.regional import Converter, mainland_choice, resolve_rules, simplified
+from crawler.parsers.templates import FLAG_ICON, Call, expand
+from crawler.parsers.wikipedia import wikipedia_entry
 from wuku.records import Entry
 
 _TEMPLATE_NAME = re.compile(r"\{\{\s*([^{}|<\n]+)")
@@ -19,22 +25,15 @@ _TEMPLATE_NAME = re.compile(r"\{\{\s*([^{}|<\n]+)")
 _OPENS_NO_TAG = re.compile("<(?!!--|[^<>]*>)")
 _ANY_INFOBOX = ("infobox", "信息框", "资讯框")
 _PICTURE_OR_LAYOUT = re.compile(r"image|caption|logo|^alt$|^state$|^is |^hide |^ship flag$|图[片像]")
-_MEDIA_LINK = re.compile(r"\s*(file|image|category|文件|档案|图像|分类|[a-z]{2,3}):", re.IGNORECASE)
-_UNREAD_TAGS = {"ref", "references", "table", "gallery", "math", "timeline", "imagemap", "templatestyles"}
-_LINE_TAGS = {"br", "li", "dd", "dt", "p", "div", "hr"}
-_VARIANTS = re.compile(r"-\{(?:([A-Za-z;-]+)\|)?(.{0,500}?)\}-", re.DOTALL)
-_VARIANT = re.compile(r"(zh(?:-[a-z]+)?)\s*:([^;]*)")
-_LEFTOVERS = re.compile(r"'{2,}|__[A-Z]+__|[（(][\s，,；;]*[）)]")
-
-_LISTS = {"ubl", "unbulleted list", "plainlist", "plain list", "flatlist", "hlist", "bulleted list", "collapsible list"}
-_DATES = {"start date", "end date", "start date and age", "dts"}
-_RANGE_WORDS = {"-": "-", "–": "-", "to": "至", "and": "和", "x": "×", "by": "×"}
-# Templates that show one of their arguments: the first of these positions that is filled.
-_SHOWN = {
-    **dict.fromkeys(("nowrap", "nobr", "small", "big", "flag", "flagcountry", "flagu", "le", "ill", "abbr"), (1,)),
-    **dict.fromkeys(("lang", "color", "transl"), (2,)),
-    "tsl": (4, 3, 2),
-}
+_MEDIA_LINK = re.compile(r"\s*(file|image|category|文件|档案|图像|分类|(?-i:[a-z]{2,3}(-[a-z]+)*)):", re.IGNORECASE)
+_FLAG_FILE = re.compile(r"[^|]*(flag|ensign)", re.IGNORECASE)
+_UNREAD_TAGS = {"ref", "references", "gallery", "timeline", "imagemap", "templatestyles"}
+_KEPT_TAGS = {"sup", "sub", "span", "p", "div", "table", "caption", "tr", "th", "td", "blockquote"}
+_KEPT_ATTRIBUTES = ("class", "style", "colspan", "rowspan")
+_STYLE_MARKS = re.compile(r"'{2,}|__[A-Z]+__")
+_EMPTIED_BRACKETS = re.compile(r"[（(][\s，,；;\ufdd0-\ufdd2]*[）)]")
+_TERM = re.compile(r"<dt>((?:(?!<br>|<dt>).)*)")  # ends with its line
+_BLANK_EDGES = re.compile(r"^(?:\s|<br>)+|(?<!\s)(?<!<br>)(?:\s|<br>)+$")
 
 
 def parse_wikitext(title: str, source: str, domain: Domain) -> Entry | None:
@@ -46,98 +45,101 @@ def parse_wikitext(title: str, source: str, domain: Domain) -> Entry | None:
 
     if not any(map(is_infobox, set(_TEMPLATE_NAME.findall(source)))):  # parsing is a hundred times dearer than this
         return None
+    source, rules = resolve_rules(source)
     try:
         # Unbalanced bold marks would otherwise leave a whole template unparsed.
         code = mwparserfromhell.parse(_OPENS_NO_TAG.sub("&lt;", source), skip_style_tags=True)
     except ParserError as error:
         raise Miss(Outcome.UNPARSED, f"mwparserfromhell failed ({error})") from error
     renderer = _Renderer(domain)
-    boxes = [box for box in code.filter_templates() if is_infobox(str(box.name.strip_code()))]
-    pairs = [pair for box in boxes for pair in renderer.pairs(box)]
-    # Navigation boxes have like names, but no named arguments.
-    return wikipedia_entry(title, title, pairs, renderer.lines(Wikicode(list(_prose(code))))) if pairs else None
+    infobox: list[tuple[str, Element]] = []
+    shown_title = title
+    for template in code.filter_templates():
+        name = _name(template.name.strip_code())
+        if is_infobox(name):
+            infobox += renderer.pairs(template)
+        elif name in ("noteta", "ta"):  # the page's own rules for regional words, and under T for its title
+            given = {item.name.strip(): item.value.strip() for item in template.params}
+            rules += [rule for key, rule in given.items() if key.isdecimal()]
+            shown_title = mainland_choice(given.get("T") or shown_title)
+    if not infobox:  # navigation boxes have like names, but no named arguments
+        return None
+    return wikipedia_entry(title, shown_title, infobox, renderer.element(code), Converter(domain, rules), domain)
 
 
 def _name(text: str) -> str:
     return simplified(" ".join(text.replace("_", " ").lower().split()))
 
 
-def _prose(code: Wikicode) -> Iterator[Node]:
-    in_appendix = False
-    for node in code.nodes:
-        if isinstance(node, Heading) and node.level == 2:
-            in_appendix = bool(APPENDIX.match(_name(node.title.strip_code())))
-        elif not in_appendix:
-            yield node
-
-
-def _mainland_variant(match: re.Match[str]) -> str:
-    """Resolve -{zh-cn:导弹;zh-tw:飛彈}-. The flags H, T and - set rules and show nothing."""
-    if match[1] in ("H", "T", "-"):
-        return ""
-    variants = dict(_VARIANT.findall(match[2]))
-    return (variants.get("zh-cn") or variants.get("zh-hans") or next(iter(variants.values()), match[2])).strip()
-
-
 class _Renderer:
-    """Stands in for the templates, which a dump does not expand. One that is not known shows nothing."""
-
     def __init__(self, domain: Domain) -> None:
+        self._domain = domain
         self._keys = {_name(parameter): key for parameter, key in domain.parameter.items()}
-        self._words = domain.template
 
-    def pairs(self, box: Template) -> Iterator[tuple[str, str]]:
+    def pairs(self, box: Template) -> Iterator[tuple[str, Element]]:
         for parameter in box.params:
             name = _name(parameter.name.strip_code())
-            is_fact = parameter.showkey and not _PICTURE_OR_LAYOUT.search(name)
-            if is_fact and (value := "\n".join(self.lines(parameter.value))):
-                yield self._keys.get(name, name), value
+            if parameter.showkey and parameter.value.strip() and not _PICTURE_OR_LAYOUT.search(name):
+                yield self._keys.get(name, name), self.element(parameter.value)
 
-    def lines(self, code: Wikicode) -> list[str]:
-        return plain_lines(_LEFTOVERS.sub("", _VARIANTS.sub(_mainland_variant, self._text(code))))
+    def element(self, code: Wikicode) -> Element:
+        html = _TERM.sub(r"<dl><dt>\1</dt></dl>", _EMPTIED_BRACKETS.sub(GAP, self._html(code)))
+        return parse_html(f"<body><br>{html}")[0]
 
-    def _text(self, code: Wikicode | None) -> str:
+    def _html(self, code: Wikicode | None) -> str:
         return "".join(map(self._node, code.nodes)) if code else ""
 
     def _node(self, node: Node) -> str:
         match node:
             case Text():
-                return str(node)
+                return escape(_STYLE_MARKS.sub("", str(node)), quote=False).replace("\n", "<br>")
             case HTMLEntity():
-                return node.normalize()
-            case Wikilink() if not _MEDIA_LINK.match(simplified(str(node.title))):
-                return self._text(node.text or node.title).lstrip(":")
+                return escape(node.normalize())
+            case Heading():
+                return f"<h{node.level}>{self._html(node.title)}</h{node.level}>"
+            case Wikilink() if _MEDIA_LINK.match(simplified(str(node.title))):
+                return FLAG_ICON if _FLAG_FILE.match(str(node.title)) else GAP
+            case Wikilink():
+                return f"<a>{self._html(node.text or node.title).lstrip(':')}</a>"
             case ExternalLink():
-                return self._text(node.title)
-            case Tag() if (tag := str(node.tag).lower()) not in _UNREAD_TAGS:
-                return ("\n" if tag in _LINE_TAGS else "") + self._text(node.contents)
+                return self._html(node.title) or GAP
+            case Tag():
+                return self._tag(node)
             case Template():
                 return self._template(node)
         return ""
 
+    def _tag(self, node: Tag) -> str:
+        tag = str(node.tag).lower()
+        if tag in _UNREAD_TAGS or tag == "math":
+            return LOST_NUMBER if tag == "math" else GAP
+        inner = self._table(node) if tag == "table" else self._html(node.contents)
+        if tag in _KEPT_TAGS:
+            kept = (f' {name}="{escape(str(node.get(name).value))}"' for name in _KEPT_ATTRIBUTES if node.has(name))
+            return f"<{tag}{''.join(kept)}>{inner}</{tag}>"
+        if tag == "dt" and node.wiki_markup:
+            return "<dt>"
+        return f"<br>{inner}" if tag in ("br", "hr", "li", "dd", "dt") else inner or GAP
+
+    def _table(self, table: Tag) -> str:
+        """The first row needs no |- before it, and the parser takes the caption, |+, for a cell."""
+        caption, first_row, rows = "", "", ""
+        for node in table.contents.filter_tags(recursive=False):
+            if node.tag == "td" and node.wiki_markup and str(node).startswith("|+"):
+                caption = f"<caption>{self._html(node.contents).removeprefix('+')}</caption>"
+            elif node.tag in ("td", "th"):
+                first_row += self._tag(node)
+            else:
+                rows += self._tag(node)
+        return f"{caption}<tr>{first_row}</tr>{rows}"
+
     def _template(self, template: Template) -> str:
         written = template.name.strip_code().strip()
-        name = _name(written)
-        numbered = {int(key): item for item in template.params if (key := item.name.strip()).isdecimal()}
-        values = {number: self._text(item.value).strip() for number, item in sorted(numbered.items())}
-        if name in _LISTS:
-            return "\n".join(values.values())
-        if name in _DATES:
-            return "".join(
-                f"{int(part)}{unit}" for part, unit in zip(values.values(), "年月日", strict=False) if part.isdecimal()
-            )
-        if name in ("convert", "cvt"):
-            return self._quantity(list(values.values()))
-        if name.startswith("formatnum:"):
-            return name.partition(":")[2]
-        shown = (1,) if name.startswith(("link-", "lang-")) else _SHOWN.get(name, ())
-        return next(filter(None, map(values.get, shown)), self._words.get(written, "") if not values else "")
-
-    def _quantity(self, parts: list[str]) -> str:
-        """{{convert|5|to|7|m|ft}} is 5至7米, and {{convert|6|ft|2|in|m}} is 6英尺2英寸."""
-        text = ""
-        for number, unit in zip(parts[::2], parts[1::2], strict=False):
-            if not any(map(str.isdigit, number[:2])):
-                break
-            text += number + (_RANGE_WORDS.get(unit) or self._words.get(unit, unit))
-        return text
+        arguments = {
+            item.name.strip(): html
+            for item in template.params
+            if (html := _BLANK_EDGES.sub("", self._html(item.value)))
+        }
+        if written.lower().startswith("formatnum:"):  # a parser function has its argument after a colon
+            written, arguments = "formatnum", {"1": self._html(template.name).partition(":")[2].strip()}
+        return expand(_name(written), Call(written, arguments, self._domain))

@@ -12,12 +12,12 @@ _ADDRESS_COLUMNS = ("url", "urls", "link", "网址", "链接")
 
 class ArticlesSpider(HarvestSpider):
     name = "articles"
-    arguments = ("urls",)
+    arguments = ("urls", "encoding")
 
     async def list_names(self) -> list[Name]:
         if not self.options.urls:
             raise WukuError("name a file of addresses, one a line, with -a urls=FILE")
-        names = read_names(self.options.urls, _ADDRESS_COLUMNS)
+        names = read_names(self.options.urls, _ADDRESS_COLUMNS, self.options.encoding)
         for name in names:
             if not is_web_address(name.text):
                 raise InputError(self.options.urls, name.line, f"{name.text!r} is not an http or https address")

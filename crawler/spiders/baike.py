@@ -15,7 +15,7 @@ class BaikeSpider(EncyclopediaSpider):
         return item_path(title)
 
     def parse_page(self, html: str) -> Page:
-        return parse_baike(html)
+        return parse_baike(html, self.domain)
 
     def is_error_page(self, url: str) -> bool:
         return urlsplit(url).path.endswith("/error.html")

@@ -18,9 +18,8 @@ from crawler.fetching import MISSING, Fetcher, host_of
 from crawler.names import Name
 from crawler.options import is_web_address, read_options
 from crawler.outcomes import Miss, Outcome, unparsed_on_error
-from crawler.parsers.markup import decode
 from crawler.parsers.page import Page
-from crawler.report import Report, say
+from crawler.report import Report, say, showing_notes
 from crawler.state import CrawlState, RawPage, Result
 from wuku.errors import WukuError
 from wuku.io.files import draft_of
@@ -65,6 +64,7 @@ class HarvestSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         try:
             with ExitStack() as resources:
+                resources.enter_context(showing_notes())
                 self._open(resources)
                 try:
                     await self._harvest([name for name in await self.list_names() if name in self.options.shard])
@@ -73,7 +73,11 @@ class HarvestSpider(Spider):
                         self.report.finish(self.options.output, self.folder / f"{self.name}-outcomes.csv")
         except (WukuError, OSError, sqlite3.DatabaseError) as error:
             place = f"{self.folder / self.name}.sqlite: " if isinstance(error, sqlite3.DatabaseError) else ""
-            say(f"Error: {place}{error}")
+            say(
+                f"Error: {place}{error}".replace("--encoding ", "-a encoding=").replace(
+                    "--encoding", "-a encoding=NAME"
+                )
+            )
             raise CloseSpider("bad_input", error=True) from error
         reasons = [f"Stopped at {name}: {host.given_up}." for name, host in self.fetcher.hosts.items() if host.given_up]
         if reasons or (self.report.results and not self.report.counts[Outcome.SAVED]):
@@ -108,7 +112,7 @@ class HarvestSpider(Spider):
             raise Miss(Outcome.NOT_FOUND, f"no page at {unquote(url)}")
         try:
             with unparsed_on_error():
-                return parse(decode(raw.body)), raw.url
+                return parse(raw.text), raw.url
         except Miss as miss:
             if miss.outcome is not Outcome.UNPARSED:
                 raise

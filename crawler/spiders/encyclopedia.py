@@ -12,7 +12,7 @@ from crawler.spiders.base import HarvestSpider
 
 
 class EncyclopediaSpider(HarvestSpider):
-    arguments: tuple[str, ...] = ("names", "base_url", "table", "link_depth")
+    arguments: tuple[str, ...] = ("names", "encoding", "base_url", "table", "link_depth")
 
     def path_of(self, title: str) -> str:
         raise NotImplementedError
@@ -22,9 +22,9 @@ class EncyclopediaSpider(HarvestSpider):
 
     async def list_names(self) -> list[Name]:
         self.domain = load_domain(self.options.table)
-        if self.options.categories and not self.options.names:
-            return []
-        return read_names(self.options.names or STARTER_NAMES)
+        if self.options.names:
+            return read_names(self.options.names, encoding=self.options.encoding)
+        return [] if self.options.categories else read_names(STARTER_NAMES)
 
     def links(self, page: Page) -> tuple[str, ...]:
         # Decoded for the reader of the outcomes, except where that would change the address.

@@ -21,7 +21,7 @@ class WikipediaSpider(EncyclopediaSpider):
         return article_path(title)
 
     def parse_page(self, html: str) -> Page:
-        return parse_wikipedia(html)
+        return parse_wikipedia(html, self.domain)
 
     async def list_names(self) -> list[Name]:
         names = {name.text: name for name in await super().list_names()}

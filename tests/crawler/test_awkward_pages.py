@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from crawler.imports.pages import _parse
 from crawler.outcomes import Miss, unparsed_on_error
 from crawler.parsers.huanqiu import parse_huanqiu_list
-from crawler.parsers.markup import decode
 from crawler.parsers.records import parse_record
 from crawler.parsers.wikipedia import parse_wikipedia
 from crawler.parsers.wikitext import parse_wikitext
 from crawler.report import say
+from wuku.io.files import decode
 from wuku.io.jsonl import to_line
 
 HTML = [
@@ -39,6 +39,7 @@ WIKITEXT = [
     "{{dts|",
     "²",
     "==",
+    *("{{val|", "{{frac|", "{|", "|}", "<sup>", "{{flag|", "zh-cn:", ";"),
 ]
 
 
@@ -71,7 +72,7 @@ def test_long_runs_of_markup(pages, domain):
     assert _parse(pages.baike("甲") + "<title" * 50_000, domain).entry.title == "甲"
     assert parse_wikitext("甲", "{{Infobox weapon|type=步枪}}" + "<a " * 5000, domain).text.count("<a") == 5000
     cells = "<td><table><tr><td>乙</table>" * 10_000
-    assert parse_wikipedia(pages.wikipedia("甲", f'<p>文<table class="infobox"><tr>{cells}')).entry.text == "文"
+    assert parse_wikipedia(pages.wikipedia("甲", f'<p>文<table class="infobox"><tr>{cells}'), domain).entry.text == "文"
     assert len(parse_huanqiu_list("<li>" + '<span class="pic"><a href="a">甲</a></span>' * 10_000).names) == 10_000
     assert len(parse_record({"名称": "甲", "简介": "文<br>" * 10_000}, domain).paragraphs) == 10_000
 
@@ -91,7 +92,7 @@ def test_a_runaway_parse_is_given_up(domain, monkeypatch, markup):
 
 def test_gbk_after_a_long_script(pages):
     html = f"<script>{'a' * 300_000}</script>{pages.baike('歼击机')}"
-    assert decode(html.encode("gbk")) == html
+    assert decode("a.html", html.encode("gbk")) == html
 
 
 def test_a_site_cannot_drive_the_terminal(capsys):

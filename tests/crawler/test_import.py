@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from openpyxl import Workbook
 
 from crawler.commands import main
 from wuku.io.jsonl import read_entries
@@ -161,3 +162,73 @@ def test_bad_input_fails_and_says_where(run, files, message):
 def test_help_loads_no_heavy_library():
     code = "import sys, crawler.commands; print({'scrapy', 'lxml', 'bs4', 'pandas', 'torch'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def contents(entries):
+    return [(entry.title, entry.infobox, entry.paragraphs) for entry in entries]
+
+
+def test_every_text_and_every_repeated_column_is_kept(run):
+    sheet = "名称,摘要,Content,研制历程,RCS,武器,武器\n"
+    sheet += "甲,甲是舰。,甲在北方建造。,该舰于1990年动工，三年后建成。,小,舰炮,鱼雷"
+    text = ["甲是舰。", "甲在北方建造。", "研制历程", "该舰于1990年动工，三年后建成。"]
+    assert contents(run({"a.csv": sheet})[1]) == [("甲", [("RCS", "小"), ("武器", "舰炮"), ("武器", "鱼雷")], text)]
+
+
+@pytest.mark.parametrize(
+    "infobox",
+    [{"长": "5米"}, [["长", "5米"]], [{"name": "长", "value": "5米"}], {"基本信息": {"长": "5米"}}, '{"长": "5米"}'],
+)
+def test_nested_fields_and_text_under_any_key(run, infobox):
+    record = {"name": "甲", "story": "甲车于1990年开始服役。", "props": infobox, "发动机": {"数量": 2}, "url": "a/1"}
+    _, entries = run({"a.json": json.dumps({"total": 1, "results": [record]})})
+    assert contents(entries) == [("甲", [("长", "5米"), ("发动机数量", "2")], ["甲车于1990年开始服役。"])]
+    assert entries[0].extra["url"] == "a/1"
+
+
+def test_the_triples_of_a_subject_are_one_entry(run):
+    files = {
+        "a.tsv": "实体\t属性\t值\t单位\n甲\t长\t5\t米\n乙\t乘员\t2人\n甲\t简介\t甲是车。\n",
+        "b.jsonl": "\n".join(json.dumps({"subject": "丙", "predicate": "武器", "object": gun}) for gun in ("炮", "枪")),
+    }
+    assert contents(run(files)[1]) == [
+        ("甲", [("长", "5米")], ["甲是车。"]),
+        ("乙", [("乘员", "2人")], []),
+        ("丙", [("武器", "炮"), ("武器", "枪")], []),
+    ]
+
+
+def test_different_entries_with_one_id_are_all_kept_once(run):
+    files = {f"{text}.jsonl": json.dumps({"id": "x", "title": "甲", "paragraphs": [text]}) for text in "abc"}
+    run(files, "a.jsonl", "b.jsonl")
+    printed, entries = run({}, *files)
+    assert [(entry.id, entry.text) for entry in entries] == [("x", "a"), ("x#2", "b"), ("x#3", "c")]
+    assert "2 already there" in printed
+
+
+def test_a_page_saved_again_is_counted_and_not_doubled(run, pages):
+    printed, entries = run({"a.html": pages.baike("甲"), "b.html": pages.baike("甲", [("国家", "法国")])})
+    assert len(entries) == 1 and "1 already there in another version" in printed
+
+
+def test_every_sheet_is_read(run):
+    book = Workbook()
+    for sheet, rows in [(book.active, [["名称", "长"], ["甲", 5]]), (book.create_sheet(), [["宽", "Name"], [2, "乙"]])]:
+        for row in rows:
+            sheet.append(row)
+    book.save("a.xlsx")
+    printed, entries = run({}, "a.xlsx")
+    assert contents(entries) == [("甲", [("长", "5")], []), ("乙", [("宽", "2")], [])]
+    assert "No entry has any text" in printed
+
+
+def test_a_named_encoding(run):
+    printed, entries = run({"a.csv": "name,text\n戰車,東京".encode("shift_jis")}, "a.csv", "--encoding", "shift_jis")
+    assert contents(entries) == [("戰車", [], ["東京"])] and "No entry" not in printed
+
+
+def test_many_pages_keep_their_order(run, pages):
+    files = {f"p/{number:02}.html": pages.baike(f"甲{number}") for number in range(70)} | {"p/33.html": ""}
+    printed, entries = run(files, "p", exit_code=1)
+    assert [entry.title for entry in entries] == [f"甲{number}" for number in range(70) if number != 33]
+    assert "33.html" in printed

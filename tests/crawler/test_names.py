@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.candidates import MAX_CANDIDATES, candidate_titles
-from crawler.domain import Domain, load_domain
+from crawler.domain import load_domain
 from crawler.names import Name, Shard, read_names
 from crawler.parsers.page import Page, Sense
 from crawler.senses import choose_sense
@@ -90,7 +90,7 @@ def test_bad_shard(text):
 
 def test_a_table_may_lack_crawl_rules_but_not_misspell_them(tmp_path):
     (tmp_path / "attributes.csv").touch()
-    assert load_domain(tmp_path) == Domain()
+    assert (load_domain(tmp_path).noun, load_domain(tmp_path).flag["FRA"]) == ({}, "法国")
     (tmp_path / "crawl.csv").write_text("kind,word,value\nnoun,稻、麦,\nnuon,豆,\n", encoding="utf-8")
     with pytest.raises(InputError, match="line 3.*'nuon'"):
         load_domain(tmp_path)

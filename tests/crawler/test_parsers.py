@@ -3,13 +3,11 @@ import re
 
 import pytest
 
-from crawler.domain import Domain
 from crawler.imports.pages import read_page
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.baike import parse_baike
 from crawler.parsers.page import Sense
 from crawler.parsers.wikipedia import parse_wikipedia
-from crawler.parsers.wikitext import parse_wikitext
 
 
 def test_every_saved_page_is_clean(shared, domain):
@@ -30,7 +28,7 @@ def test_every_saved_page_is_clean(shared, domain):
     assert len(entries["蜘蛛"].infobox) == 10  # only in the page's script
 
 
-def test_classic_layout():
+def test_classic_layout(domain):
     entry = parse_baike(
         """<dd class="lemmaWgt-lemmaTitle-title"><h1>甲型坦克</h1><a class="edit-lemma">编辑</a></dd>
         <div class="para">甲型坦克<sup class="sup--normal">
@@ -39,14 +37,16 @@ def test_classic_layout():
         <dl><dt class="basicInfo-item name">武&nbsp;&nbsp;&nbsp;&nbsp;器</dt><dd class="basicInfo-item value">炮
         <a class="toggle toExpand">展开</a><div><dl class="overlap"><dt class="basicInfo-item name">武器</dt>
         <dd class="basicInfo-item value">炮<br>机枪<a class="toggle toCollapse">收起</a></dd></dl></div></dd></dl>
-        <table><tr><td><div class="para">36吨</div></td><td><div class="para">格中的句子。</div></td></tr></table>"""
+        <table log-set-param="table_view"><tr><td><div class="para">36吨</div></td>
+        <td><div class="para">格中的句子。</div></td></tr></table>""",
+        domain,
     ).entry
     assert entry.title == "甲型坦克"
     assert entry.infobox == [("武器", "炮\n机枪")]
-    assert entry.paragraphs == ["甲型坦克是坦克，容积9米³。", "格中的句子。"]
+    assert entry.paragraphs == ["甲型坦克是坦克，容积9米³。", "36吨：格中的句子。"]
 
 
-def test_current_layout_with_its_infobox_only_in_the_script():
+def test_current_layout_with_its_infobox_only_in_the_script(domain):
     runs = [{"tag": "innerlink", "text": "乙", "lemmaId": 9}, {"tag": "ref", "text": "[1]"}]
     card = {"left": [{"title": "前型", "delimiter": "", "data": [{"text": runs}, {"text": [{"text": "丙"}]}]}]}
     lemmas = [{"lemmaId": number, "lemmaTitle": "A", "lemmaDesc": f"义项{number}"} for number in (1, 2)]
@@ -54,7 +54,8 @@ def test_current_layout_with_its_infobox_only_in_the_script():
     page = parse_baike(
         f"""<script>window.PAGE_DATA= {json.dumps(data)};</script><h1 class="t_x J-lemma-title">A</h1>
         <div class="J-basic-info"><dl></dl></div><div class="J-lemma-content"><div data-tag="paragraph"><span>正文</span
-        ><sup data-tag="ref">1</sup>。<div class="pic_x">图注</div></div></div>"""
+        ><sup data-tag="ref">1</sup>。<div class="pic_x">图注</div></div></div>""",
+        domain,
     )
     assert (page.entry.id, page.entry.infobox, page.entry.paragraphs) == ("baike:A/1", [("前型", "乙\n丙")], ["正文。"])
     assert page.links == [("前型", "/item/%E4%B9%99/9")]
@@ -63,13 +64,13 @@ def test_current_layout_with_its_infobox_only_in_the_script():
 
 @pytest.mark.parametrize("parse", [parse_baike, parse_wikipedia])
 @pytest.mark.parametrize("html", ["", "<h1>甲</h1><p>正文</p>", '<h1 id="firstHeading" class="J-lemma-title">甲</h1>'])
-def test_an_unknown_layout_is_never_an_entry(parse, html):
+def test_an_unknown_layout_is_never_an_entry(parse, html, domain):
     with pytest.raises(Miss) as caught:
-        parse(html)
+        parse(html, domain)
     assert caught.value.outcome is Outcome.UNPARSED
 
 
-def test_wikipedia_with_sections_and_every_shape_of_row(pages):
+def test_wikipedia_with_sections_and_every_shape_of_row(pages, domain):
     body = """<section><table class="infobox"><tr><th colspan="2">甲艦</th></tr><tr><td colspan="2">圖注</td></tr>
         <tr><td>長度</td><td>90米<sup class="reference">[1]</sup><span style="display:none">0090</span></td></tr>
         <tr><th>用戶</th><td><a>英國</a> <span class="flagicon"></span><a>法國</a></td></tr>
@@ -79,52 +80,12 @@ def test_wikipedia_with_sections_and_every_shape_of_row(pages):
         <section><div class="mw-heading mw-heading2"><h2>歷史</h2><span class="mw-editsection">[编辑]</span></div>
         <ul><li>下水。</li></ul></section>
         <section><div class="mw-heading mw-heading2"><h2>外部連結</h2></div><ul><li>官網</li></ul></section>"""
-    entry = parse_wikipedia(pages.wikipedia("甲艦", body)).entry
+    entry = parse_wikipedia(pages.wikipedia("甲艦", body), domain).entry
     assert entry.infobox == [
         ("长度", "90米"),
         ("用户", "英国\n法国"),
         ("装甲", "甲板 5毫米\n舷侧 9毫米"),
         ("武器", "主炮\n鱼雷"),
     ]
-    assert entry.paragraphs == ["甲舰是军舰。", "下水。"]
-
-
-WIKITEXT = """{{NoteTA|G1=Military}}{{Infobox Weapon
-| image = A.jpg
-| origin = {{USA}}<br />{{flag|英國}}
-| length = {{convert|5|to|7|m|ft}}<ref>書</ref>
-| height = {{convert|6|ft|2|in|m|2}}
-| first_flight = {{Start date|1997|09|07}}
-| manufacturer = {{ubl|[[甲公司|甲]]|{{link-en|乙廠|Yi}}}}
-| 射程 = 9公里<!-- 待查 -->
-| width =
-}}
-'''甲飛彈'''（{{lang-en|Jia}}）是一種-{zh-tw:飛彈; zh-cn:导弹}-<ref name="a" />。[[File:A.jpg|thumb|圖[[注]]]]
-== 歷史 ==
-* 於[[1990年]]服役{{fact}}。
-{| class="wikitable"
-| 表格
-|}
-== 參考文獻 ==
-* 某書
-[[Category:飛彈]]"""
-
-
-def test_wikitext(domain):
-    entry = parse_wikitext("甲飛彈", WIKITEXT, domain)
-    assert dict(entry.infobox) == {
-        "原产地": "美国\n英国",
-        "长度": "5至7米",
-        "高度": "6英尺2英寸",
-        "首飞": "1997年9月7日",
-        "生产商": "甲\n乙厂",
-        "射程": "9公里",
-    }
-    assert entry.paragraphs == ["甲飞弹（Jia）是一种导弹。", "于1990年服役。"]
-
-
-def test_wikitext_is_filtered_by_infobox(domain):
-    plant = "{{Infobox plant|科=禾本科}}稻是作物。"
-    assert parse_wikitext("稻", plant, domain) is None
-    assert parse_wikitext("某人", "某人是设计师。{{美国导弹|state=collapsed}}", domain) is None
-    assert parse_wikitext("稻", plant, Domain()).infobox == [("科", "禾本科")]
+    assert entry.paragraphs == ["甲舰是军舰。", "历史", "下水。"]
+    assert entry.extra["headings"] == [{"paragraph": 1, "level": 2}]
