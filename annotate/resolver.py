@@ -97,9 +97,9 @@ class Resolver:
         text, row = passage.text, evidence.attribute
         if text[start:end] in self._never[row]:
             return "listed as no name"
-        if evidence.pair:  # then it came true, and is of this kind of thing
-            return ""
-        context = self._contexts.get(row)
+        if evidence.pair:  # then it is of this kind of thing, and came true unless the infobox hedges too
+            text, start, end = evidence.pair.value, 0, len(evidence.pair.value)
+        context = None if evidence.pair else self._contexts.get(row)
         if context and not context.find(f"{passage.title}\n{text[max(0, start - _CONTEXT_REACH) : end + 30]}"):
             return "about another kind of thing"
         if row in self._hedged and self._hedges.find(text, start, end, row.name):

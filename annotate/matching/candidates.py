@@ -139,10 +139,10 @@ class CandidateFinder:
         elif _LETTER.search(code):
             if key_of(code) in own.stems and text[start - 1 : start] != "(":
                 yield Candidate(start, end, "title variant")
-            else:
-                yield Candidate(
-                    start, end, "abbreviation", Needs.MARKER, Needs.NOTHING if len(code) > 1 else Needs.NEVER_SURE
-                )
+            elif len(code) > 1:
+                yield Candidate(start, end, "abbreviation", Needs.MARKER, Needs.NOTHING)
+            else:  # V型 is a shape as often as a model
+                yield Candidate(start, end, "letter", Needs.NEVER_SURE, Needs.MARKER)
         elif text[start - 1 : start] != "第":
             marker = self._grower.markers.starting_at(text, end)
             if marker in self._naming_markers and len(code) < 3:  # 3号舰 counts, and names nothing

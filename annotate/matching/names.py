@@ -9,12 +9,13 @@ from annotate.matching.cores import CoreFinder, looks_proper
 from annotate.matching.gazetteer import Gazetteer
 from wuku.linking.names import ParsedName
 from wuku.table import Table
-from wuku.text.characters import LETTERS
+from wuku.text.characters import HAN, LETTERS
 from wuku.text.phrases import phrase_set
 from wuku.values.quantities import FoundQuantity
 from wuku.values.reader import ValueReader
 
 _LEADING_NUMBER = re.compile(r"(?<![0-9A-Za-z])[0-9]{2,4} $")
+_NICKNAME = re.compile(rf" ?([{HAN}]{{2,5}}?)(?= ?[(是])")  # an entry opens with its whole name: C-46突击队员是…
 _LATIN = re.compile(f"[{LETTERS}]")
 _LOOK_AROUND = 99
 
@@ -67,6 +68,9 @@ class NameFinder:
             if name.certain:
                 floor = max(reached, taken.rfind(1, max(0, name.start - _LOOK_AROUND), name.start) + 1)
                 name = name._replace(start=self._grow_left(text, floor, name, title, own, calibre_starts))
+                if not (name.start or name.noun) and (nickname := _NICKNAME.match(text, name.end)):
+                    is_one = self._cores.start_of(text, name.end, nickname.end(), ()) == nickname.start(1)
+                    name = name._replace(end=nickname.end()) if is_one else name
                 names += self._doubtful_lead(text, floor, name)
                 reached = name.end
             names.append(name)
@@ -81,7 +85,7 @@ class NameFinder:
             while (word := self._grower.modifiers.ending_at(text, start))[1:] and start - len(word) >= floor:
                 start -= len(word)
         joint = start - (text[start - 1 : start] == " ")
-        if name.noun and calibres.get(joint, -1) >= floor:
+        if calibres.get(joint, -1) >= floor:
             return calibres[joint]
         if number := _LEADING_NUMBER.search(text, max(floor, start - 5), start):
             return number.start()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from annotate.annotation import InfoboxPair
 from annotate.cues import Siblings
 from annotate.rules.interface import Domain, Passage, Proposal, Settled
+from wuku.linking.clauses import bracket_around
 from wuku.text.characters import HAN, LETTERS
 from wuku.text.normalising import key_of
 from wuku.text.phrases import phrase_set
@@ -53,7 +54,10 @@ class AliasRule:
                 continue
             is_foreign = type_of(cues[0].attribute) is FOREIGN
             for first, last in self._items(text, position, is_foreign):
-                if text[first:last] in passage.title and self._nouns.ending_at(text, last):  # 命名为宁波号驱逐舰
+                is_title = text[first:last] in passage.title and (
+                    self._nouns.ending_at(text, last) or passage.title.startswith(text[first:last])
+                )
+                if is_title and bracket_around(text, first) is None:  # 1998年命名为宁波号 gives no other name
                     continue
                 is_abbreviation = is_foreign and text[first:last].isalpha() and not _WORD.search(text, first, last)
                 rows = is_abbreviation and self._aliases or [cue.attribute for cue in cues]

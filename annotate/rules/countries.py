@@ -13,8 +13,8 @@ from wuku.text.sentences import clause_end
 from wuku.values.types import NAME, ORGANISATION, PART
 
 _OF = re.compile('(?:[一-鿿]{0,6}的)?[“"]?')
-_AND = re.compile("(?:[/、和与及]|、?以及)?")
-_AND_SO_ON = re.compile("(?:等[多0-9]*个?国家?)?[也亦均都曾已还]*")
+_AND = re.compile("(?:[/、和与及]|、?以及)?原?")
+_AND_SO_ON = re.compile("(?:等[多0-9]*个?国家?(?:的?.军|军队)?)?[也亦均都曾已还]*")
 
 
 class _Setting(NamedTuple):
@@ -55,7 +55,7 @@ class CountryRule:
                 rows, note, sure = self._judge(setting, country in origins, bool(origins), country in seen)
                 yield Proposal(start, end, rows, note, pairs, setting.cues, sure)
                 seen.add(country)
-                if sure and rows[:1] == [self._origin] and setting.is_predicate:
+                if sure and rows[:1] == [self._origin] and (setting.is_predicate or not found and len(seen) == 1):
                     found.add(country)
             if passage.title and not origins:  # with no infobox, what an entry first says of itself stands in
                 origins = found
@@ -73,13 +73,15 @@ class CountryRule:
         past = end + len(owner or self._suffixes.starting_at(text, end))
         head = settled.starting.get(past) or settled.starting.get(_OF.match(text, past).end())  # type: ignore[union-attr]
         later = self._siblings.following(text, end, clause_end(text, end), settled.taken, frozenset()).cues
+        qualifies = head in (NAME, PART, ORGANISATION)
+        is_object = bool(owner) or not qualifies  # in 装备苏联的T-34 the verb's object is the tank
         return _Setting(
-            cues=(*after.cues, *(cue for cue in before.cues if cue.is_firm)),
+            cues=(*after.cues, *(cue for cue in before.cues if cue.is_firm and is_object)),
             barred=before.barred if owner else before.barred | after.barred,
             is_predicate=any(cue.attribute is self._origin for cue in (*before.cues, *after.cues)),
             is_owner=bool(owner),
             is_linked=text[end : end + 1] == "的" or any(c.attribute is self._origin and c.word[1:] for c in later),
-            qualifies=head in (NAME, PART, ORGANISATION),
+            qualifies=qualifies,
         )
 
     def _judge(
@@ -92,7 +94,7 @@ class CountryRule:
                 return [], "country as opponent or place", False
             is_tied = at.qualifies or at.is_predicate or at.is_owner or at.is_linked
             is_placed = bool(at.barred)  # 在法国首飞, 向中国转交
-            return [origin], "the origin", is_tied or bool(at.cues or not is_repeat) and not is_placed
+            return [origin], "the origin", is_tied or bool(at.cues) or not (is_repeat or is_placed)
         rows = [row for row in self._siblings.rows if row not in at.barred]
         if cued := [cue.attribute for cue in at.cues if cue.attribute in rows]:
             # 美军装备了: without the origin, there is no telling an operator from it.

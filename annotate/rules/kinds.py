@@ -15,6 +15,7 @@ _TAIL = re.compile(r"(?:之一)?(?:\([^()]*\))?[ .]*$")
 _COUNTED = re.compile("第?[0-9一二三四五六七八九新]+[代管]")
 _LONGEST = 26
 _ADVERB = 5
+_NOUNS = ("n", "q")  # jieba's classes for 系统 and 系列, whose 系 is no copula
 
 
 class KindRule:
@@ -32,7 +33,11 @@ class KindRule:
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text, reached, is_first = passage.text, 0, True
         for copula, past in self._copulas.spans(text):
-            if copula < reached or self._false_copulas.ending_at(text, past) or self._nouns.starting_at(text, copula):
+            if (
+                copula < reached
+                or self._false_copulas.ending_at(text, past)
+                or word_class(word_across(text, past)) in _NOUNS
+            ):
                 continue
             reached = clause_end(text, past)
             end = _TAIL.search(text, past, reached).start()  # type: ignore[union-attr]
