@@ -18,6 +18,7 @@ from wuku.values.types import attributes_where
 
 _SHAPE = re.compile(rf"(?P<quoted>{QUOTED})|(?P<code>{CODE})")
 _LETTER = re.compile(f"[{LETTERS}]")
+_NUMBER_FOLLOWS = re.compile("-?[0-9]")
 _DIGIT = re.compile("[0-9]")
 _MEASURE = re.compile(r"[0-9.]+(?:[xX][0-9.]+|[a-zα-ω])(?:/.*)?")  # 8x8, 6s
 _HAN = re.compile(f"[{HAN}]")
@@ -104,9 +105,8 @@ class CandidateFinder:
                     yield Candidate(start + 1, end - 1, "quoted nickname", Needs.NEVER_SURE, Needs.NOTHING)
             elif quantities.get(start, 0) >= position:
                 position = quantities[start]
-            elif (phrase := _LATIN_WORDS.match(text, start)) and not _DIGIT.match(
-                text, phrase.end()
-            ):  # Latin words are a gloss or a maker more often than a name
+            elif (phrase := _LATIN_WORDS.match(text, start)) and not _NUMBER_FOLLOWS.match(text, phrase.end()):
+                # Latin words are a gloss or a maker more often than a name.
                 position = phrase.end()
                 yield Candidate(start, position, "Latin name", Needs.NOUN, Needs.NOTHING)
             else:

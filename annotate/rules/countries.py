@@ -25,6 +25,7 @@ class _Setting(NamedTuple):
     is_predicate: bool  # 是美国…, 美国研制
     is_owner: bool  # 美国海军
     is_linked: bool  # 美国的, or a cue for the origin later in the clause
+    takes_part: bool  # a cue follows it: 从苏联进口
     qualifies: bool  # it stands before a name or a maker
 
 
@@ -52,10 +53,13 @@ class CountryRule:
             for start, end in spans:
                 country = self._countries[text[start:end]]
                 pairs = [pair for pair in stated if country in pair.items]
-                rows, note, sure = self._judge(setting, country in origins, bool(origins), country in seen)
+                is_first_owner = bool(passage.title and setting.is_owner and not (origins or setting.barred))
+                rows, note, sure = self._judge(
+                    setting, country in origins or is_first_owner, bool(origins), country in seen
+                )
                 yield Proposal(start, end, rows, note, pairs, setting.cues, sure)
                 seen.add(country)
-                if sure and rows[:1] == [self._origin] and (setting.is_predicate or not found and len(seen) == 1):
+                if sure and rows[:1] == [self._origin] and (setting.is_predicate or setting.is_owner or len(seen) == 1):
                     found.add(country)
             if passage.title and not origins:  # with no infobox, what an entry first says of itself stands in
                 origins = found
@@ -81,6 +85,7 @@ class CountryRule:
             is_predicate=any(cue.attribute is self._origin for cue in (*before.cues, *after.cues)),
             is_owner=bool(owner),
             is_linked=text[end : end + 1] == "的" or any(c.attribute is self._origin and c.word[1:] for c in later),
+            takes_part=bool(after.cues or owner),
             qualifies=qualifies,
         )
 
@@ -90,7 +95,7 @@ class CountryRule:
         """The attributes that a country may have, a note, and whether it is sure."""
         origin = self._origin
         if is_origin:  # which is nothing else, even where it buys or uses the thing
-            if origin in at.barred and not at.cues:
+            if origin in at.barred and not at.takes_part:
                 return [], "country as opponent or place", False
             is_tied = at.qualifies or at.is_predicate or at.is_owner or at.is_linked
             is_placed = bool(at.barred)  # 在法国首飞, 向中国转交
@@ -100,7 +105,7 @@ class CountryRule:
             # 美军装备了: without the origin, there is no telling an operator from it.
             return rows, "", origin in cued or knows_origin or not at.is_owner
         if origin in rows and at.qualifies:
-            return rows, "before a name", not at.is_owner  # 美军F-22 may have been bought
+            return rows, "before a name", knows_origin or not at.is_owner  # in news, 日军F-35 was bought
         if origin in rows and at.is_predicate:
             return rows, "after a copula", at.is_owner or at.is_linked or not knows_origin
         return (
