@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from protego import Protego
 from scrapy import Request
@@ -15,9 +16,11 @@ from crawler.outcomes import Miss, Outcome
 from crawler.pacing import Host, retry_after_seconds
 from crawler.parsers.verification import is_verification_address, is_verification_page
 from crawler.state import CrawlState, RawPage
+from wuku.errors import WukuError
 
 MISSING = (400, 404, 410, 414)  # 400 and 414 answer a name that cannot be a title
 _REFUSING = (401, 403, 429, 451)
+_UNTRUSTED = "the site's certificate is not trusted; if a proxy signs it, name the proxy's root in SSL_CERT_FILE"
 
 
 def host_of(url: str) -> str:
@@ -40,6 +43,8 @@ class Fetcher:
         url = safe_url_string(urldefrag(url).url)
         if not afresh and (page := self._state.page(url)):
             return page
+        if self._settings.getbool("HTTPPROXY_ENABLED"):
+            _check_proxy(url)
         host = self.hosts[host_of(url)]
         if host.given_up:
             raise Miss(host.given_up.outcome, str(host.given_up))
@@ -100,6 +105,8 @@ class Fetcher:
             except (DownloadCancelledError, IgnoreRequest) as error:  # how Scrapy refuses a page over the size limit
                 raise Miss(Outcome.FAILED, str(error)) from error
             except self._network_errors as error:
+                if "certificate verify failed" in str(error):  # no retry would mend it
+                    raise Miss(Outcome.FAILED, _UNTRUSTED) from error
                 miss = Miss(Outcome.FAILED, f"{type(error).__name__}: {error}")
             else:
                 if _is_cut_short(response):
@@ -114,6 +121,15 @@ class Fetcher:
                 raise host.given_up
             host.pause(max(asked_wait, min(self._settings.getfloat("BACKOFF_SECONDS") * 2**attempt, longest_wait)))
         raise miss
+
+
+def _check_proxy(url: str) -> None:
+    """Scrapy would speak HTTP to a SOCKS proxy, and report only a lost connection."""
+    scheme, host = urlsplit(url)[:2]
+    if getproxies().get(scheme, "").lower().startswith("socks") and not proxy_bypass(host):
+        raise WukuError(
+            f"a SOCKS proxy cannot be used; set {scheme}_proxy to its HTTP port, as in http://127.0.0.1:7890"
+        )
 
 
 def _status_miss(status: int) -> Miss:

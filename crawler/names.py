@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from crawler.parsers.markup import tidy
+from crawler.whitespace import tidy
 from wuku.errors import InputError, WukuError, warn
 from wuku.io.files import read_lines
 from wuku.io.sheets import SHEET_SUFFIXES, Row, open_sheet

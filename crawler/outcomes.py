@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
+MAX_PAGE_BYTES = 10_000_000
 MAX_PARSE_SECONDS = 20.0  # of processor time; real pages need under one
 
 

@@ -2,6 +2,8 @@
 
 from importlib.metadata import version
 
+from crawler.outcomes import MAX_PAGE_BYTES
+
 BOT_NAME = "wuku"
 SPIDER_MODULES = ["crawler.spiders"]
 
@@ -14,7 +16,7 @@ COOKIES_ENABLED = False
 DOWNLOAD_DELAY = 1.0
 CONCURRENT_REQUESTS_PER_DOMAIN = 1
 DOWNLOAD_TIMEOUT = 30
-DOWNLOAD_MAXSIZE = 10_000_000
+DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
 DOWNLOAD_VERIFY_CERTIFICATES = True
 
 RETRY_TIMES = 3

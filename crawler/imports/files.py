@@ -131,7 +131,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
             for file in sorted(path.rglob("*")):
                 parts = file.relative_to(path).parts
                 if file.is_file() and not any(
-                    part.startswith((".", "~$")) or part.endswith("_files") for part in parts
+                    part.startswith((".", "~$")) or part.endswith(("_files", ".files")) for part in parts
                 ):
                     found.append(file)
         elif not path.exists():

@@ -4,14 +4,13 @@ import re
 from pathlib import Path
 
 from crawler.domain import Domain
-from crawler.outcomes import Miss, Outcome
+from crawler.outcomes import MAX_PAGE_BYTES, Miss, Outcome
 from crawler.parsers.article import parse_article
 from crawler.parsers.baike import parse_baike
 from crawler.parsers.huanqiu import parse_huanqiu
 from crawler.parsers.page import Page
 from crawler.parsers.verification import is_verification_page
 from crawler.parsers.wikipedia import parse_wikipedia
-from crawler.settings import DOWNLOAD_MAXSIZE
 from wuku.errors import InputError
 from wuku.io.files import decode
 from wuku.records import Entry
@@ -24,8 +23,8 @@ _HUANQIU = re.compile(r"""class=["'](dataInfo|intron)["']""")
 
 def read_page(path: Path, domain: Domain, encoding: str | None = None) -> Entry:
     try:
-        if path.stat().st_size > DOWNLOAD_MAXSIZE:
-            raise InputError(path, None, f"is larger than the limit of {DOWNLOAD_MAXSIZE:,} bytes for a page")
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise InputError(path, None, f"is larger than the limit of {MAX_PAGE_BYTES:,} bytes for a page")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(path, None, f"cannot be read ({error.strerror})") from error

@@ -1,8 +1,8 @@
 """The main text of any news or blog page."""
 
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import plain_lines, tidy
 from crawler.parsers.page import Page, make_entry
+from crawler.whitespace import plain_lines, tidy
 
 MIN_CHARACTERS = 80  # with less, trafilatura has fallen back on a menu or a notice
 

@@ -8,9 +8,10 @@ from urllib.parse import quote, urlsplit
 
 from crawler.domain import Domain
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import Element, classes, first_text, lines_of, parse_html, select, text_of, tidy
+from crawler.parsers.html_tables import table_paragraphs
+from crawler.parsers.markup import Element, classes, first_text, lines_of, parse_html, select, text_of
 from crawler.parsers.page import Heading, Page, Paragraph, Sense, make_entry
-from crawler.parsers.tables import table_paragraphs
+from crawler.whitespace import tidy
 
 _PAGE_DATA = re.compile(r"window\.PAGE_DATA\s*=\s*(?=\{)")
 _HISTORY_LINK = re.compile(r'/historylist/[^"/]*/(\d+)')
@@ -18,11 +19,7 @@ _CLUTTER = re.compile(
     "sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play|title-prefix"
 )
 _KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
-_CLASSIC_BLOCKS = "div.para, h2.title-text, h3.title-text, h2.para-title, h3.para-title, table[log-set-param]"
-_CURRENT_BLOCKS = "div.J-summary [data-tag=paragraph], " + ", ".join(
-    f"div.J-lemma-content {block}"
-    for block in ("[data-tag=paragraph]", "[data-tag=header] > h2", "[data-tag=header] > h3", "table")
-)
+_CURRENT_BLOCKS = ".//*[@data-tag='paragraph'] | .//table | .//*[@data-tag='header']/*[self::h2 or self::h3]"
 
 LinkedPair = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
 
@@ -32,27 +29,30 @@ def item_path(title: str, lemma_id: int | None = None) -> str:
 
 
 def parse_baike(html: str, domain: Domain) -> Page:
-    root = parse_html(_without_side_column(html))
-    if "lemmaWgt-subLemmaListTitle" in html and select(root, "div.lemmaWgt-subLemmaListTitle"):
+    part = _entry_part(html)
+    root = parse_html(part)
+    if "lemmaWgt-subLemmaListTitle" in part and select(root, "div.lemmaWgt-subLemmaListTitle"):
         return _list_of_senses(_linked_senses(select(root, "div.para a, ul.para-list a")))
-    if "errorBox" in html and select(root, "div.errorBox"):
+    if "errorBox" in part and select(root, "div.errorBox"):
         raise Miss(Outcome.NOT_FOUND, "Baike's page for a missing entry")
-    data = json.JSONDecoder().raw_decode(html, found.end())[0] if (found := _PAGE_DATA.search(html)) else {}
-    if "J-lemma-title" in html and (title := first_text(root, "h1.J-lemma-title")):
+    if "J-lemma-title" in part and (title := first_text(root, "h1.J-lemma-title")):
+        data = json.JSONDecoder().raw_decode(html, found.end())[0] if (found := _PAGE_DATA.search(html)) else {}
         lemma_id, label = data.get("lemmaId"), data.get("lemmaDesc") or ""
         tags = [kind.get("path", "") for kind in (data.get("extData") or {}).get("classify") or []]
         senses = _navigation_senses(data)
         facts = list(_facts(select(root, "div.J-basic-info dt"))) or list(_card_facts(data.get("card") or {}))
-        blocks = select(root, _CURRENT_BLOCKS) or select(root, "div.J-summary")
+        blocks = _current_blocks(root) or select(root, "div.J-summary")
     else:
-        title = first_text(root, "dd.lemmaWgt-lemmaTitle-title h1") or first_text(root, ".lemmaWgt-lemmaTitle-title h1")
+        title = next((text_of(h1) for h1 in root.iter("h1") if _is_classic_title(h1)), "")
         lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
         label = first_text(root, "dd.lemmaWgt-lemmaTitle-title h2, div.lemma-desc").strip("（）")
         tags = [text_of(tag) for tag in select(root, "span.taglist")]
-        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a")) if "polysemantList" in html else []
+        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a")) if "polysemantList" in part else []
         label = label or (first_text(root, "ul.polysemantList-wrapper span.selected") if senses else "")
         facts = list(_facts(select(root, "dt.basicInfo-item")))
-        blocks = select(root, _CLASSIC_BLOCKS) or select(root, "div.lemma-summary")
+        blocks = list(filter(_is_classic_block, root.iter("div", "h2", "h3", "table"))) or select(
+            root, "div.lemma-summary"
+        )
     paragraphs = list(_paragraphs(blocks, domain))
     if senses and not facts and not paragraphs:
         return _list_of_senses(senses)
@@ -62,11 +62,18 @@ def parse_baike(html: str, domain: Domain) -> Page:
     return Page(entry, Sense(label or title, tags=" ".join(tags)), senses, links)
 
 
-def _without_side_column(html: str) -> str:
-    """In the classic layout, half of the page comes after the entry, and parsing it would be wasted."""
-    last_content = max(html.rfind('class="para'), html.rfind('class="basicInfo-item'))
-    end = html.find('<div class="side-content"', last_content) if last_content >= 0 else -1
-    return html[:end] if end >= 0 else html
+def _entry_part(html: str) -> str:
+    """In the classic layout, menus, references and the side column are most of the page, and need no parsing."""
+    start = html.find('<div class="body-wrapper')
+    last_paragraph = html.rfind('class="para') if start >= 0 else -1
+    end = html.find('<div class="side-content"', last_paragraph) if last_paragraph >= 0 else -1
+    if end < 0 or html.find('class="basicInfo-item', end) >= 0:
+        return html
+    references = html.find('<dl class="lemma-reference', last_paragraph, end)
+    if references < 0:
+        return html[start:end]
+    tags = html.find('<div id="open-tag"', references, end)
+    return html[start:references] + (html[tags:end] if tags >= 0 else "")
 
 
 def _is_clutter(element: Element) -> bool:
@@ -84,20 +91,36 @@ def _is_inset(element: Element) -> bool:
     return (element.tag == "div" and not _is_paragraph(element)) or _is_clutter(element)
 
 
+def _current_blocks(root: Element) -> list[Element]:
+    parts = select(root, "div.J-summary, div.J-lemma-content")
+    return list(dict.fromkeys(block for part in parts for block in part.xpath(_CURRENT_BLOCKS)))
+
+
+def _is_classic_title(heading: Element) -> bool:
+    return any("lemmaWgt-lemmaTitle-title" in classes(outer) for outer in heading.iterancestors())
+
+
+def _is_classic_block(element: Element) -> bool:
+    if element.tag == "div":
+        return "para" in classes(element)
+    return not {"title-text", "para-title"}.isdisjoint(classes(element)) or "log-set-param" in element.attrib
+
+
 def _is_paragraph(element: Element) -> bool:
     return element.get("data-tag") == "paragraph" or "para" in classes(element)
 
 
 def _paragraphs(blocks: list[Element], domain: Domain) -> Iterator[Paragraph]:
     level = 1
-    chosen = set(blocks)
+    in_tables: set[Element] = set()  # cells are marked as paragraphs too
     for block in blocks:
-        if not chosen.isdisjoint(block.iterancestors("table")):
-            continue  # cells are marked as paragraphs too
+        if block in in_tables:
+            continue
         if block.tag in ("h2", "h3"):
             level = int(block.tag[1])
             yield Heading(text_of(block, _is_clutter), level)
         elif block.tag == "table":
+            in_tables.update(block.iter("div", "h2", "h3", "table"))
             yield from table_paragraphs(block, _is_clutter, level + 1, domain)
         else:  # a summary can be without paragraph marks
             yield from lines_of(block, _is_inset if _is_paragraph(block) else _is_clutter)

@@ -1,12 +1,15 @@
 """From HTML to lines of clean text."""
 
-import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
-from typing import TypeAlias
+from itertools import groupby
+from typing import Any, TypeAlias
 
+from cssselect.xpath import GenericTranslator, XPathExpr
 from lxml import etree
-from lxml.cssselect import CSSSelector
+
+from crawler.parsers.gaps import GAP, subscript, superscript, without_marks
+from crawler.whitespace import tidy
 
 Element: TypeAlias = etree._Element
 Test = Callable[[Element], bool]
@@ -16,21 +19,6 @@ _BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "bl
 _UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
 _BREAK = "\0"  # the HTML parser lets none through
 _EDGES = dict.fromkeys(_BLOCKS, _BREAK) | {"td": " ", "th": " "}
-_CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
-_EXPONENT = re.compile(r"[-+]?[0-9]+(?:[./][0-9]+)?")
-_RAISED = str.maketrans("0123456789-+./", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺˙ᐟ")
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-# Unicode sets these code points aside for a program's own use. They hold a place until a line is whole.
-GAP = "\ufdd0"  # something that is no part of the sentence, such as a citation mark
-LOST = "\ufdd1"  # something that may be part of it, and could not be read
-LOST_NUMBER = "\ufdd2"  # the same, with digits in it
-_POWER = "\ufdd3"  # before a superscript number
-_INDEX = "\ufdd4"  # before a subscript number
-_MARKS = re.compile("[\ufdd0-\ufdd4]+")
-_DIGIT = re.compile(r"[\d〇零一二两三四五六七八九十百千万亿]")
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\ufeff\xad]")
-_WIDE = re.compile("[\u3001-\u9fff\uff00-\uffef]")
 
 
 def parse_html(html: str) -> Element:
@@ -38,9 +26,16 @@ def parse_html(html: str) -> Element:
     return etree.Element("html") if root is None else root
 
 
+class _Translator(GenericTranslator):
+    def xpath_attrib_includes(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
+        """The exact test for a class is slow, so a plain search for its name comes first."""
+        xpath.add_condition(f"contains({name}, {self.xpath_literal(value or '')})")
+        return super().xpath_attrib_includes(xpath, name, value)
+
+
 @cache
-def _selector(css: str) -> CSSSelector:
-    return CSSSelector(css)
+def _selector(css: str) -> etree.XPath:
+    return etree.XPath(_Translator().css_to_xpath(css))
 
 
 def select(element: Element, css: str) -> list[Element]:
@@ -51,37 +46,27 @@ def classes(element: Element) -> list[str]:
     return element.get("class", "").split()
 
 
-def tidy(text: str) -> str:
-    """Collapse white space. A line break of the source is no space between Chinese characters."""
-    whole = ""
-    for line in _INVISIBLE.sub("", text).split("\n"):
-        if line := " ".join(line.split()):
-            whole += f" {line}" if whole and not _WIDE.search(whole[-1] + line[0]) else line
-    return whole
-
-
-def plain_lines(text: str) -> list[str]:
-    return [line for line in map(tidy, text.splitlines()) if line]
-
-
 def lines_of(element: Element, skip: Test | None = None) -> list[str]:
     """The text as a browser breaks it into lines, without citation marks and the descendants that `skip` names."""
-    return [line for line in blocks_of(element, skip, ()) if isinstance(line, str)]
+    parts: list[Any] = [element.text or ""]
+    _gather(element, skip, (), parts)
+    return _lines(parts)
 
 
 def blocks_of(element: Element, skip: Test | None, whole: Container[str]) -> Iterator[str | Element]:
     """The same lines, but an element whose tag is in `whole` stands among them unread."""
-    parts: list[str | Element] = []
+    parts: list[Any] = [element.text or ""]
     _gather(element, skip, whole, parts)
-    run: list[str] = []
-    for part in (*parts, None):
-        if isinstance(part, str):
-            run.append(part)
-            continue
-        yield from filter(None, (tidy(without_marks(line)) for line in "".join(run).split(_BREAK)))
-        run.clear()
-        if part is not None:
-            yield part
+    for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
+        items = list(run)
+        yield from _lines(items) if is_text else items
+
+
+def _lines(parts: Iterable[str]) -> list[str]:
+    text = "".join(parts).strip(_BREAK)
+    if text.isprintable() and " " not in text and "⁄" not in text:  # most paragraphs and cells
+        return [text] if text else []
+    return [line for part in text.split(_BREAK) if part and (line := tidy(without_marks(part)))]
 
 
 def text_of(element: Element, skip: Test | None = None) -> str:
@@ -93,7 +78,6 @@ def first_text(element: Element, css: str, skip: Test | None = None) -> str:
 
 
 def _gather(element: Element, skip: Test | None, whole: Container[str], parts: list[str | Element]) -> None:
-    parts.append(element.text or "")
     for child in element:
         tag = child.tag
         if tag in _UNREAD or (skip and skip(child)):
@@ -104,8 +88,9 @@ def _gather(element: Element, skip: Test | None, whole: Container[str], parts: l
             parts.append(_small_text(child))
         else:
             edge = _EDGES.get(tag, "")
-            parts.append(edge)
-            _gather(child, skip, whole, parts)
+            parts.append(edge + (child.text or ""))
+            if len(child):
+                _gather(child, skip, whole, parts)
             parts.append(edge)
         parts.append(child.tail or "")
 
@@ -113,36 +98,7 @@ def _gather(element: Element, skip: Test | None, whole: Container[str], parts: l
 def _small_text(element: Element) -> str:
     text = "".join(element.itertext())
     if element.tag == "sub":
-        return _INDEX + text + GAP if text.isdecimal() else text
+        return subscript(text)
     if (element.tail or "").startswith(("⁄", "/")) and getattr(element.getnext(), "tag", "") == "sub":
         return f" {text}"  # the numerator of 4<sup>1</sup>⁄<sub>2</sub>
     return superscript(text)
-
-
-def superscript(text: str) -> str:
-    """What stands for the text of a `sup`, until `without_marks` has seen its neighbours."""
-    number = text.strip().replace("−", "-").replace("–", "-")
-    if _CITATION.fullmatch(text):
-        return GAP
-    return _POWER + number + GAP if _EXPONENT.fullmatch(number) else text
-
-
-def without_marks(line: str) -> str:
-    """Settle each mark by its neighbours, so that no two numbers run together."""
-    if not _MARKS.search(line):
-        return line.replace("⁄", "/")
-    # 10^5 and not 10⁵, which Unicode normalisation would make 105.
-    line = re.sub(f"(?<=[0-9]){GAP}*{_POWER}", "^", line)
-    line = re.sub(f"{_POWER}([^{GAP}]*){GAP}", lambda power: power[1].translate(_RAISED), line)
-    line = re.sub(f"(?<=[0-9]){_INDEX}([0-9]+)", lambda index: index[1].translate(_LOWERED), line)
-    return _MARKS.sub(_filler, line.replace(_INDEX, "")).replace("⁄", "/")
-
-
-def _filler(marks: re.Match[str]) -> str:
-    line, (start, end) = marks.string, marks.span()
-    before, after = line[max(start - 2, 0) : start], line[end : end + 2]
-    # A space or a comma keeps no numbers apart, as 3 500 and 3,500 are numbers too.
-    parts_numbers = before.rstrip(" \xa0,.")[-1:].isdecimal() and after.lstrip(" \xa0,.")[:1].isdecimal()
-    parts_words = (LOST in marks[0] or LOST_NUMBER in marks[0]) and before[-1:].isalnum() and after[:1].isalnum()
-    cuts_number = LOST_NUMBER in marks[0] and _DIGIT.search(before.strip()[-1:] + after.strip()[:1])
-    return "…" if parts_numbers or parts_words or cuts_number else ""

@@ -5,9 +5,9 @@ from typing import Any
 from crawler.domain import Domain
 from crawler.names import NAME_COLUMNS
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import plain_lines, tidy
 from crawler.parsers.page import checked, make_entry
 from crawler.parsers.rows import cell_text, parse_row, snippet_lines
+from crawler.whitespace import plain_lines, tidy
 from wuku.io.jsonl import to_entry
 from wuku.records import Entry
 

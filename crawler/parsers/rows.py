@@ -10,8 +10,9 @@ import orjson
 from crawler.domain import Domain
 from crawler.names import NAME_COLUMNS
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import plain_lines, superscript, tidy, without_marks
+from crawler.parsers.gaps import superscript, without_marks
 from crawler.parsers.page import Heading, Paragraph, make_entry
+from crawler.whitespace import plain_lines, tidy
 from wuku.records import Entry
 
 Fields = Sequence[tuple[str, Any]]

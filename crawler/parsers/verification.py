@@ -3,14 +3,14 @@
 import re
 from urllib.parse import urlsplit
 
-_TITLE = re.compile(
-    r"<title[^<>]*>\s*(百度安全验证|百度百科\s*-\s*验证|安全验证|Just a moment\.\.\.)\s*</title>", re.IGNORECASE
-)
+_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.IGNORECASE)
+_CHALLENGE = re.compile(r"百度安全验证|百度百科\s*-\s*验证|安全验证|Just a moment\.\.\.", re.IGNORECASE)
 _PATH = re.compile(r"^/(anticrawl|static/captcha)/")
 
 
 def is_verification_page(html: str) -> bool:
-    return bool(_TITLE.search(html))
+    title = _TITLE.search(html)
+    return bool(title and _CHALLENGE.fullmatch(title[1].strip()))
 
 
 def is_verification_address(url: str) -> bool:

@@ -10,20 +10,11 @@ from lxml import etree
 from crawler.domain import Domain
 from crawler.names import Name
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import (
-    Element,
-    blocks_of,
-    classes,
-    first_text,
-    lines_of,
-    parse_html,
-    plain_lines,
-    select,
-    text_of,
-)
+from crawler.parsers.html_tables import is_layout, table_paragraphs
+from crawler.parsers.markup import Element, blocks_of, classes, first_text, lines_of, parse_html, select, text_of
 from crawler.parsers.page import Heading, Listing, Page, Paragraph, Sense, make_entry
 from crawler.parsers.regional import Converter, simplified
-from crawler.parsers.tables import is_layout, table_paragraphs
+from crawler.whitespace import plain_lines
 from wuku.records import Entry
 
 SITE = "https://zh.wikipedia.org"

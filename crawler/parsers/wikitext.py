@@ -14,9 +14,10 @@ from mwparserfromhell.wikicode import Wikicode
 
 from crawler.domain import Domain
 from crawler.outcomes import Miss, Outcome
-from crawler.parsers.markup import GAP, LOST_NUMBER, Element, parse_html
+from crawler.parsers.gaps import GAP, LOST_NUMBER
+from crawler.parsers.markup import Element, parse_html
 from crawler.parsers.regional import Converter, mainland_choice, resolve_rules, simplified
-from crawler.parsers.templates import FLAG_ICON, Call, expand
+from crawler.parsers.wiki_templates import FLAG_ICON, Call, expand
 from crawler.parsers.wikipedia import wikipedia_entry
 from wuku.records import Entry
 

@@ -4,13 +4,13 @@ from crawler.names import Name, read_names
 from crawler.options import is_web_address
 from crawler.parsers.article import parse_article
 from crawler.parsers.page import Page
-from crawler.spiders.base import HarvestSpider
+from crawler.spiders.base import BaseSpider
 from wuku.errors import InputError, WukuError
 
 _ADDRESS_COLUMNS = ("url", "urls", "link", "网址", "链接")
 
 
-class ArticlesSpider(HarvestSpider):
+class ArticlesSpider(BaseSpider):
     name = "articles"
     arguments = ("urls", "encoding")
 

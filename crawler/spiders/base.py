@@ -13,6 +13,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
+from crawler.certificates import root_certificates
 from crawler.entry_file import EntryFile
 from crawler.fetching import MISSING, Fetcher, host_of
 from crawler.names import Name
@@ -27,7 +28,7 @@ from wuku.io.files import draft_of
 Parsed = TypeVar("Parsed")
 
 
-class HarvestSpider(Spider):
+class BaseSpider(Spider):
     """A name can take several requests, each hanging on the last, so spiders await pages and have no callbacks."""
 
     site = ""  # the default base_url; empty for a spider that goes to many sites
@@ -67,7 +68,7 @@ class HarvestSpider(Spider):
                 resources.enter_context(showing_notes())
                 self._open(resources)
                 try:
-                    await self._harvest([name for name in await self.list_names() if name in self.options.shard])
+                    await self._crawl([name for name in await self.list_names() if name in self.options.shard])
                 finally:
                     if self.report.expected:
                         self.report.finish(self.options.output, self.folder / f"{self.name}-outcomes.csv")
@@ -91,9 +92,10 @@ class HarvestSpider(Spider):
         self.options = read_options(self._given, self.arguments, self.site, self._feeds)
         self.folder = Path(self.settings["CRAWL_DIR"])
         self.entries = resources.enter_context(EntryFile(self.options.output))
-        self._memory = resources.enter_context(closing(CrawlState(self.folder / f"{self.name}.sqlite")))
-        self.earlier = self._memory.results()
-        self.fetcher = Fetcher(self.crawler, self._memory)
+        self._state = resources.enter_context(closing(CrawlState(self.folder / f"{self.name}.sqlite")))
+        self.earlier = self._state.results()
+        resources.enter_context(root_certificates())
+        self.fetcher = Fetcher(self.crawler, self._state)
         self.report = Report(self.name, self.settings.getfloat("PROGRESS_SECONDS"))
 
     @property
@@ -129,7 +131,7 @@ class HarvestSpider(Spider):
         return False
 
     def record(self, result: Result) -> None:
-        self._memory.record(result)
+        self._state.record(result)
         self.report.add(result)
 
     def _set_aside(self, raw: RawPage) -> Path:
@@ -138,7 +140,7 @@ class HarvestSpider(Spider):
             draft.write_bytes(raw.body)
         return path
 
-    async def _harvest(self, names: list[Name]) -> None:
+    async def _crawl(self, names: list[Name]) -> None:
         # Untried names go first, then the longest untried, so that a few hopeless ones cannot stop every run.
         turn = {name: number for number, name in enumerate(self.earlier)}
         for _ in range(self.options.link_depth + 1):

@@ -8,10 +8,10 @@ from crawler.names import STARTER_NAMES, Name, read_names
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.page import Page
 from crawler.senses import ambiguous, choose_sense
-from crawler.spiders.base import HarvestSpider
+from crawler.spiders.base import BaseSpider
 
 
-class EncyclopediaSpider(HarvestSpider):
+class EncyclopediaSpider(BaseSpider):
     arguments: tuple[str, ...] = ("names", "encoding", "base_url", "table", "link_depth")
 
     def path_of(self, title: str) -> str:

@@ -5,7 +5,7 @@ from crawler.names import Name
 from crawler.parsers.huanqiu import parse_huanqiu, parse_huanqiu_list
 from crawler.parsers.page import Page
 from crawler.report import say
-from crawler.spiders.base import HarvestSpider
+from crawler.spiders.base import BaseSpider
 from crawler.spiders.listings import walk_listing
 from wuku.io.sheets import write_rows
 
@@ -13,7 +13,7 @@ from wuku.io.sheets import write_rows
 CATEGORIES = ("aircraft", "warship", "guns", "tank", "artillery", "missile", "spaceship", "explosive")
 
 
-class HuanqiuSpider(HarvestSpider):
+class HuanqiuSpider(BaseSpider):
     name = "huanqiu"
     site = "http://weapon.huanqiu.com"
     arguments = ("base_url", "table", "categories")

@@ -7,12 +7,12 @@ from crawler.names import Name
 from crawler.outcomes import Miss
 from crawler.parsers.page import Listing
 from crawler.report import say
-from crawler.spiders.base import HarvestSpider
+from crawler.spiders.base import BaseSpider
 from crawler.state import Result
 
 
 async def walk_listing(
-    spider: HarvestSpider, path: str, parse: Callable[[str], Listing], walked: set[str]
+    spider: BaseSpider, path: str, parse: Callable[[str], Listing], walked: set[str]
 ) -> list[Listing]:
     """Read all pages of the list that are not in `walked`. One that cannot be read gets an outcome, like a name."""
     listings = []

@@ -34,6 +34,14 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.send(*(answer if isinstance(answer, tuple) else (200, {}, answer)))
 
+    def do_CONNECT(self):
+        """Be a proxy, whose every tunnel ends at this same site."""
+        self.server.requests.append(f"CONNECT {self.path}")
+        self.send(200, {"Content-Type": None, "Content-Length": None})
+        self.request = self.server.tls.wrap_socket(self.request, server_side=True)
+        self.setup()
+        self.close_connection = False
+
     def send(self, status, headers, body=b""):
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)

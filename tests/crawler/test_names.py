@@ -94,3 +94,9 @@ def test_a_table_may_lack_crawl_rules_but_not_misspell_them(tmp_path):
     (tmp_path / "crawl.csv").write_text("kind,word,value\nnoun,稻、麦,\nnuon,豆,\n", encoding="utf-8")
     with pytest.raises(InputError, match="line 3.*'nuon'"):
         load_domain(tmp_path)
+
+
+def test_names_in_repeated_columns_and_a_named_encoding(tmp_path):
+    (tmp_path / "a.csv").write_bytes("name,kind,name\n戰車,陸,戰艦\n".encode("shift_jis"))
+    names = read_names(tmp_path / "a.csv", encoding="shift_jis")
+    assert [(name.text, name.hints) for name in names] == [("戰車", ("陸",)), ("戰艦", ("陸",))]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, takewhile
 from statistics import median
 
@@ -16,27 +15,21 @@ _KEY = re.compile(r"[^\dA-Za-z，。；]{1,12}(?<![^型舷代编編序称稱][�
 _NUMBER = re.compile(r"[约約]?[\d.,]+(?:\s*[-–—~～至]\s*[\d.,]+)?")
 _NAME_COLUMNS = (re.compile("名[称稱]|[舰艦船艇车車机機]名"), re.compile(".{0,4}型[号號]|[机機舰艦车車改]型|版本"))
 _COUNTERS = ("序号", "序號", "排名", "No.", "#")
-_NO_VALUE = re.compile(r"[-–—－/／?？\s]*")
-_REFERENCE_COLUMN = re.compile("[参參]考(资料|資料|文[献獻])?|(资料|資料)?[来來]源")
+_REFERENCES = re.compile("[参參]考(资料|資料|文[献獻])?|(资料|資料)?[来來]源")
 
 
-@dataclass(frozen=True, eq=False)
 class Cell:
     """One cell, which stands in each place of the grid that it spans."""
 
-    lines: Sequence[str] = ()
-    is_header: bool = False
+    __slots__ = ("is_header", "label", "lines", "value")
 
-    @property
-    def label(self) -> str:
-        return " ".join(self.lines).rstrip("：: ")
-
-    @property
-    def value(self) -> str:
+    def __init__(self, lines: Sequence[str] = (), is_header: bool = False) -> None:
+        self.lines, self.is_header = lines, is_header
+        self.label = " ".join(lines).rstrip("：: ")
         text = ""
-        for line in self.lines:
+        for line in lines:
             text += line if not text or text[-1] in "。；，、：" or line[0] in "（(" else f"；{line}"
-        return "" if _NO_VALUE.fullmatch(text) else text
+        self.value = text if text.strip("-–—－/／?？； ") else ""
 
     @property
     def is_key(self) -> bool:
@@ -92,6 +85,9 @@ def _grid(table: Element, skip: Test) -> list[Row]:
             while left in places[top]:
                 left += 1
             cell = Cell(lines_of(element, skip), element.tag == "th")
+            if element.get("colspan", "1") == element.get("rowspan", "1") == "1":
+                places[top][left] = cell
+                continue
             columns = range(left, min(left + _span(element, "colspan"), max(MAX_COLUMNS, left + 1)))
             for spanned in places[top : top + _span(element, "rowspan")]:
                 spanned.update(dict.fromkeys(columns, cell))
@@ -100,8 +96,8 @@ def _grid(table: Element, skip: Test) -> list[Row]:
 
 
 def _span(cell: Element, name: str) -> int:
-    digits = re.match(r"\s*([0-9]{1,4})", cell.get(name, ""))
-    return max(int(digits[1]), 1) if digits else 1
+    given = cell.get(name, "1").strip()
+    return max(int(given[:4]), 1) if given.isdecimal() else 1
 
 
 def _distinct(row: Row) -> Row:
@@ -180,9 +176,9 @@ def _variants(rows: list[Row], level: int, domain: Domain) -> Iterator[Paragraph
         lines = [
             _line(key, cell.value, domain)
             for key, cell in zip(keys, row, strict=True)
-            if cell is not name and cell.value and not _REFERENCE_COLUMN.fullmatch(key)
+            if cell is not name and cell.value and not _REFERENCES.fullmatch(key)
         ]
-        if name:
+        if name and not _REFERENCES.fullmatch(name.label):
             yield Heading(name.label, level) if lines else name.value
             yield from dict.fromkeys(lines)
 

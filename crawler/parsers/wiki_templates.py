@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from crawler.domain import Domain
-from crawler.parsers.markup import GAP, LOST, LOST_NUMBER
+from crawler.parsers.gaps import GAP, LOST, LOST_NUMBER
 
 FLAG_ICON = '<span class="flagicon"></span>'
 
