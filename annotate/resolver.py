@@ -11,7 +11,8 @@ from wuku.linking.hedges import Hedges
 from wuku.records import Doubt, Span
 from wuku.table import Attribute, Table
 from wuku.text.phrases import phrase_set
-from wuku.values.types import COUNTRY, NAME, ValueType, type_of
+from wuku.text.sentences import sentence_end, sentence_start
+from wuku.values.types import ALIAS, COUNTRY, FOREIGN, NAME, ValueType, type_of
 
 _CONTEXT_REACH = 300
 
@@ -37,6 +38,7 @@ class Resolver:
         self._never = {row: set(table.words_for("not a name", row)) for row in rows}
         for row in NAME.attributes(table):  # a bare type noun names nothing, even if it is an entry's title
             self._never[row].update(table.words_for("noun", row))
+        self._nouns = phrase_set(noun for noun in table.words_for("noun", *NAME.attributes(table)) if len(noun) > 1)
         self._contexts = {row: phrase_set(words) for row in rows if (words := table.words_for("context", row))}
         self._hedges = Hedges(table)
         # A name is one even in a plan, and so is the maker or origin of what is planned.
@@ -83,7 +85,7 @@ class Resolver:
             return None
         best, *rivals = sorted(ranked, key=lambda evidence: evidence.rank, reverse=True) if ranked[1:] else ranked
         is_tie = rivals and best.pair and not best.cue and rivals[0].rank == best.rank  # the infobox gives it twice
-        if is_tie or not proposal.sure:
+        if is_tie or not proposal.sure or self._lacks_subject(passage, start, end, best.attribute):
             annotation.doubts.append(Doubt(start, end, tuple(item.attribute.name for item in (best, *rivals))))
             return None
         text, label = passage.source[start:end], best.attribute.name
@@ -91,6 +93,13 @@ class Resolver:
         if best.pair:
             annotation.confirmed[start] = best.pair
         return best.attribute
+
+    def _lacks_subject(self, passage: Passage, start: int, end: int, row: Attribute) -> bool:
+        """With no title, a country or another name may be of anything, unless its sentence has a type noun."""
+        if passage.title or type_of(row) not in (COUNTRY, ALIAS, FOREIGN):
+            return False
+        sentence = passage.text[sentence_start(passage.text, start) : sentence_end(passage.text, end)]
+        return not self._nouns.find(sentence)
 
     def _objection(self, passage: Passage, start: int, end: int, evidence: Evidence) -> str:
         """Why the table forbids a label here, if it does."""

@@ -36,7 +36,8 @@ class NameGrower:
         self._piece = re.compile(f"(?P<count>(?:[0-9]{{1,2}}|[双三四六八])(?:{counted}))|{_PIECES}")
         self.nouns = nouns_of(table, named)
         self.markers = phrase_set(table.words_for("marker", *named))
-        self._verbs = {*table.words_for("object"), *(cue for row in table.attributes for cue in row.after)}
+        self._objects = set(table.words_for("object"))
+        self._verbs = {*self._objects, *(cue for row in table.attributes for cue in row.after)}
         self._aliasing = {cue for row in attributes_where(table, lambda kind: kind.is_other_name) for cue in row.before}
         self.modifiers = phrase_set(table.words_for("modifier", *named))
         self.generic = phrase_set(self.nouns.meanings, self.modifiers.meanings, self.markers.meanings)
@@ -60,6 +61,8 @@ class NameGrower:
             elif len(nickname) > len(word):
                 position += len(nickname)
                 best = Extent(position, "", True)
+            elif best.noun and word in self._objects:  # 驱逐舰 + 发射 + 导弹
+                break
             elif word and not self._is_part_of_other_word(text, position, word):
                 position += len(word)
                 if word in self.nouns:

@@ -13,12 +13,13 @@ from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
 from wuku.values.types import ALIAS, FOREIGN, NAME, type_of
 
-_LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:[它其之]?为|是|写?作|叫|做)? ?:? ?")
+_LINK = re.compile(r"(?:名称|名|称)?(?:分别|则|改|亦|也)?(?:[它其之]?为是?|是|写?作|叫|做)? ?:? ?")
 _QUOTED = re.compile(r'[“"] ?([^“”"\n]{1,50}?) ?[”"“]')
 _LATIN = rf"[{LETTERS}0-9](?:[{LETTERS}0-9 .&'\"“”/·-]{{0,90}}[{LETTERS}0-9”])?"
 _FOREIGN = re.compile(rf"{_LATIN}|[ぁ-ヿ가-힣][ぁ-ヿ가-힣{HAN}]*")
 _IN_ITEM = r"[^,;。、()/:\n的或和是]"
-_INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))"  # GBU-43/B is one name; JH-7/FBC-1 is two
+# GBU-43/B and F/A-18 are one name each; JH-7/FBC-1 is two.
+_INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))|(?<=[^A-Z0-9-][A-Z])/"
 _ITEM = re.compile(rf"(?! ){_IN_ITEM}(?:{_IN_ITEM}|{_INNER_SLASH}){{0,41}}(?<![ /])")
 _OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
 BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
@@ -93,13 +94,13 @@ class AliasRule:
 
     def _can_be_name(self, item: str) -> bool:
         """Not a long phrase, a bare kind (又称无人飞行器), or Chinese with an adverb or preposition in it."""
-        if len(_HAN.findall(item)) > _LONGEST_IN_CHINESE or item.count("“") != item.count("”"):
+        if len(item) < 2 or len(_HAN.findall(item)) > _LONGEST_IN_CHINESE or item.count("“") != item.count("”"):
             return False
         if not self._generic.run_ending_at(item, len(item)):
             return False
         words = cut(item)
-        is_phrase = len(words) > 1 and all(_HAN.match(word) or word in "“”" for word in words)
-        telling = (word for word in words if len(word) > 1 or word == "为")
+        is_phrase = len(words) > 1 and all(_HAN.match(word) or word in "“”" or word.isdigit() for word in words)
+        telling = (word for word in words if len(word) > 1 or word in "为于")
         return not (is_phrase and any(word_class(word) in ("d", "p", "c") for word in telling))
 
 

@@ -29,7 +29,8 @@ class _InstitutionRule:
         self._matcher = SuffixMatcher(
             domain.table, siblings.rows, cores, (w for name in openings for w in cut(name)[:1])
         )
-        short = {name[: self._matcher.nouns.run_ending_at(name, len(name))] for name in names.values()}
+        shortened = ((name, name[: self._matcher.nouns.run_ending_at(name, len(name))]) for name in names.values())
+        short = {core for name, core in shortened if core != name or "·" not in name}  # infoboxes list inventors too
         self._known = phrase_set(n for n in short if not cores.is_stop(n) and looks_proper(n) and word_class(n) != "ns")
 
     def _cues(self, text: str, start: int, end: int, taken: bytes) -> tuple[Sequence[Cue], Sequence[Cue]]:
@@ -74,7 +75,11 @@ class ShortNameRule(_InstitutionRule):
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text = passage.text
         for start, end in self._known.spans(text):
-            if not settled.is_free(start, end) or cuts_word(text, start, end):
+            if (
+                not settled.is_free(start, end)
+                or cuts_word(text, start, end)
+                or "·" in (text[start - 1 : start], text[end : end + 1])
+            ):
                 continue
             aside = _ASIDE.match(text, end)
             past = aside.end() if aside else end + (text[end : end + 1] in ("所", " "))

@@ -45,7 +45,10 @@ class KindRule:
             if not noun or text[reached : reached + 1] not in CLAUSE_ENDS or not settled.is_free(end - len(noun), end):
                 continue
             start, is_whole = self._start(text, max(past, end - _LONGEST, settled.taken.rfind(1, past, end) + 1), end)
-            if end - start < 2 or settled.ending.get(start) is NAME:
+            is_figure = len(noun) == 1 and (
+                text[end - 2] == "号" or word_class(word_across(text, end - 1)) in ("i", "l")
+            )
+            if end - start < 2 or is_figure or settled.ending.get(start) is NAME:  # 二号舰, 老调重弹
                 continue
             # After the first, a bare noun mostly closes a remark: 是外销量最大的潜艇.
             sure = is_whole and self._is_about_thing(text, copula, settled) and (is_first or end - start > len(noun))
