@@ -1,4 +1,4 @@
-"""Extra training text for attributes that infoboxes give often and texts seldom state."""
+"""Extra training text: for attributes that texts seldom state, and for layouts that summaries never have."""
 
 import random
 from bisect import bisect_right
@@ -7,30 +7,36 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from annotate.annotation import Annotation, read_pairs
+from annotate.distant.composing import Composer
+from annotate.sentences import Sentence, append_text
 from annotate.templates import TemplateWriter
-from wuku.records import Document, Entry, Span
+from wuku.linking.clusters import TITLE
+from wuku.records import Document, Doubt, Entry
 from wuku.table import Table
-from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
+from wuku.values.types import NAME, PART, PERSON, QUANTITY, attributes_where, type_of
 
 _RARE_SHARE = 0.008
-_LEAST_ENOUGH, MOST_ENOUGH = 20, 500
+_LEAST_ENOUGH, _MOST_ENOUGH = 20, 250
 _MOST_COPIES = 3
 _LONGEST_PART = 40
 _MOST_VALUES = 500
 _MOST_ENTRIES = 5000
 _PAIRS_IN_A_SENTENCE = 5
+_LONGEST_OPENING = 130
+# Of the train split's characters, with the most that each may have
+_COMPOSED, _SHEETS = (0.06, 55_000), (0.015, 15_000)
 
 
 def swap_values(sentence: Document, values: dict[str, list[str]], generator: random.Random) -> Document:
     """A copy of a sentence with other values in the spans of the labels in `values`."""
-    copy, parts, position = Document(sentence.id, None, ""), [], 0
+    copy, parts, position = Document(sentence.id, sentence.title, ""), [], 0
     ends, shifts = [0], [0]
     for span in sentence.spans:
         text = generator.choice(values[span.label]) if values.get(span.label) else span.text
         parts += [sentence.text[position : span.start], text]
         start = span.start + shifts[-1]
-        copy.spans.append(Span(start, start + len(text), text, span.label))
+        copy.spans.append(replace(span, start=start, end=start + len(text), text=text))
         position = span.end
         ends.append(span.end)
         shifts.append(start + len(text) - span.end)
@@ -42,70 +48,100 @@ def swap_values(sentence: Document, values: dict[str, list[str]], generator: ran
 
 
 class Augmenter:
-    def __init__(self, table: Table, counts: Counter[str], seed: int) -> None:
-        """`counts` holds the spans of each label in the train split."""
-        self._counts = counts
-        self._enough = min(max(_LEAST_ENOUGH, _RARE_SHARE * counts.total()), MOST_ENOUGH)
-        self._table = table
-        self._values = ValueReader(table)
+    """It is offered the train split, and then gives its documents."""
+
+    def __init__(self, table: Table, seed: int) -> None:
+        self._table, self._values = table, ValueReader(table)
         self._generator = random.Random(seed)
+        self._writer = TemplateWriter(table, self._values, self._generator)
+        self._counts: Counter[str] = Counter()
+        self._characters = 0
+        self._openings: list[tuple[Entry, list[Sentence]]] = []
+        self._maybe_rare: list[Document] = []  # sentences, kept while one of their labels can still be rare
 
-    def sample(self, entries: list[Entry]) -> list[Entry]:
-        return self._generator.sample(entries, min(len(entries), _MOST_ENTRIES))
+    def offer(self, entry: Entry | None, sentences: Sequence[Sentence]) -> None:
+        """Take note of an entry's sentences, or of a text's."""
+        self._counts.update(span.label for sentence in sentences for span in sentence.spans)
+        self._characters += sum(len(sentence.text) for sentence in sentences)
+        if entry:
+            self._openings.append((entry, [s for s in sentences if s.start + len(s.text) <= _LONGEST_OPENING]))
+            for sentence in sentences:
+                if any(self._counts[span.label] < _MOST_ENOUGH for span in sentence.spans):
+                    self._maybe_rare.append(sentence.document(entry.id, entry.title))
 
-    def _rare_labels(self) -> set[str]:
-        typed = self._table.of_type("quantity", "date", "person", "part")
-        return {attribute.name for attribute in typed if self._counts[attribute.name] < self._enough}
+    def documents(self, label: Callable[[Entry], Annotation], compose: bool) -> list[Document]:
+        openings = self._generator.sample(self._openings, min(len(self._openings), _MOST_ENTRIES))
+        entries = [entry for entry, _ in openings]
+        documents = list(self._sheets(entries))
+        if compose and NAME.attributes(self._table):
+            joined = [(entry, _joined(entry, sentences)) for entry, sentences in openings]
+            documents += Composer(self._table, self._writer, self._generator).compose(joined, self._room(*_COMPOSED))
+        self._counts.update(span.label for document in documents for span in document.spans)
+        return [*documents, *self._rebalanced(entries), *self._listed(entries), *self._parts(entries, label)]
 
-    def rebalanced(self, sentences: Sequence[Document], entries: Sequence[Entry]) -> Iterator[Document]:
+    def _room(self, share: float, most: int) -> int:
+        return min(most, int(share * self._characters))
+
+    @property
+    def _enough(self) -> float:
+        return min(max(_LEAST_ENOUGH, _RARE_SHARE * self._counts.total()), _MOST_ENOUGH)
+
+    def _rebalanced(self, entries: Sequence[Entry]) -> Iterator[Document]:
         """Copies of the sentences that hold a rare attribute, with infobox values swapped in."""
-        rare = self._rare_labels()
-        values: dict[str, list[str]] = {label: [] for label in rare}
+        enough = self._enough
+        typed = attributes_where(self._table, lambda kind: kind.is_measured or kind in (PERSON, PART))
+        values: dict[str, list[str]] = {row.name: [] for row in typed if self._counts[row.name] < enough}
         for entry in entries:
-            for fact in read_pairs(entry, self._table, self._values, "quantity", "date"):
-                pool = values.get(fact.attribute.name)
-                if pool is not None and len(pool) < _MOST_VALUES and self._is_whole(fact.value) and fact.items:
-                    pool.append(fact.value)
-        for sentence in sentences:
-            least = min(
-                (self._counts[span.label] for span in sentence.spans if span.label in rare), default=self._enough
-            )
-            for _ in range(min(_MOST_COPIES, round(self._enough / least) - 1)):
+            for pair in read_pairs(entry, self._table, self._values):
+                pool = values.get(pair.attribute.name)
+                if pool is not None and len(pool) < _MOST_VALUES and type_of(pair.attribute).is_measured:
+                    pool += [pair.value] if self._writer.is_one_value(pair.attribute, pair.value) else []
+        for sentence in self._maybe_rare:
+            least = min((self._counts[span.label] for span in sentence.spans if span.label in values), default=enough)
+            for _ in range(min(_MOST_COPIES, round(enough / least) - 1)):
                 yield swap_values(sentence, values, self._generator)
 
-    def recited(self, entries: Sequence[Entry]) -> Iterator[Document]:
-        """Infobox quantities read out as text, until each attribute has enough spans."""
-        counts, reciter = self._counts.copy(), TemplateWriter(self._table, self._generator)
+    def _sheets(self, entries: Sequence[Entry]) -> Iterator[Document]:
+        room = self._room(*_SHEETS)
+        for entry in entries:
+            if len((sheet := self._writer.sheet(entry)).spans) > 2:
+                if (room := room - len(sheet.text)) < 0:
+                    return
+                yield sheet
+
+    def _listed(self, entries: Sequence[Entry]) -> Iterator[Document]:
+        """Infobox quantities read out as a sentence, until each attribute has enough spans."""
+        counts, enough = self._counts.copy(), self._enough
 
         def is_wanted(pair: tuple[str, str]) -> bool:
             row = self._table.attribute_for(pair[0])
-            return row is not None and row.type == "quantity" and counts[row.name] < self._enough
+            return row is not None and type_of(row) is QUANTITY and counts[row.name] < enough
 
         for entry in entries:
-            if not any(map(is_wanted, entry.infobox)):
-                continue
-            pairs = [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(normalise(value))]
-            if any(map(is_wanted, pairs)):
+            if any(map(is_wanted, entry.infobox)) and any(map(is_wanted, pairs := self._writer.quantities(entry))):
                 self._generator.shuffle(pairs)
-                sentence = reciter.recite(entry.id, sorted(pairs, key=is_wanted)[-_PAIRS_IN_A_SENTENCE:])
+                sentence = self._writer.sentence(entry, sorted(pairs, key=is_wanted)[-_PAIRS_IN_A_SENTENCE:])
                 counts.update(span.label for span in sentence.spans)
                 yield sentence
 
-    def parts(self, entries: Sequence[Entry], label: Callable[[Entry], Annotation]) -> Iterator[Document]:
+    def _parts(self, entries: Sequence[Entry], label: Callable[[Entry], Annotation]) -> Iterator[Document]:
         """Infobox values of parts after one of their cues (装两台AL-31F发动机), as far as the rules can label them."""
-        counts = self._counts.copy()
+        counts, enough = self._counts.copy(), self._enough
         for entry in entries:
-            for fact in read_pairs(entry, self._table, self._values, "part"):
-                row = fact.attribute
-                if counts[row.name] < 2 * self._enough and len(fact.value) <= _LONGEST_PART:
-                    text = f"{self._generator.choice(row.before or [row.name])}{fact.raw_value.strip()}。"
+            for pair in read_pairs(entry, self._table, self._values, PART.name):
+                row = pair.attribute
+                if counts[row.name] < 2 * enough and len(pair.value) <= _LONGEST_PART:
+                    text = f"{self._generator.choice(row.before or [row.name])}{pair.raw_value.strip()}。"
                     annotation = label(replace(entry, paragraphs=[text]))
-                    if "\n" not in text and any(span.label == row.name for span in annotation.spans):
+                    parts = [replace(span, thing=TITLE) for span in annotation.spans if span.label == row.name]
+                    if parts and "\n" not in text:
                         counts[row.name] += 1
-                        yield Document(entry.id, None, text, annotation.spans, annotation.doubts)
+                        others = [Doubt(s.start, s.end, (s.label,)) for s in annotation.spans if s.label != row.name]
+                        yield Document(entry.id, entry.title, text, parts, annotation.doubts + others)
 
-    def _is_quantity(self, value: str) -> bool:
-        return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]
 
-    def _is_whole(self, value: str) -> bool:
-        return self._is_quantity(value) or [found[:2] for found in self._values.dates.find(value)] == [(0, len(value))]
+def _joined(entry: Entry, sentences: Sequence[Sentence]) -> Document:
+    document = Document(entry.id, entry.title, "")
+    for sentence in sentences:
+        append_text(document, sentence.document(entry.id, entry.title))
+    return document

@@ -1,58 +1,107 @@
-"""Infobox quantities read out as text, in the many ways that texts state them: 机长8.62米，翼展约9.8m。"""
+"""Infoboxes read out in the layouts in which texts state them.
+
+A sentence: 机长8.62米，翼展约9.8m。 A specification sheet: 战斗全重 24500kg车长 6.35m.
+Rows: a line 产国：中国 for each pair.
+A quantity under a key that the table lacks is unlabelled, and so teaches what not to take.
+"""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from wuku.records import Document, Span
+from wuku.linking.clusters import TITLE
+from wuku.records import Document, Entry, Span
 from wuku.table import Attribute, Table
-from wuku.text.phrases import Phrases
+from wuku.text.normalising import normalise
+from wuku.text.phrases import Phrases, phrase_set
+from wuku.values.reader import ValueReader
+from wuku.values.types import COUNTRY, DATE, ORGANISATION, QUANTITY, type_of
 
 _PLAIN_LINKS = ("", "", "", "", "：", "：", "为")
 _SEPARATORS = "，，，，，、；"
+_SHEET_LINKS = (" ", " ", "\u3000", "：", "： ", "")
+_SHEET_SEPARATORS = ("", "", " ", "\u3000", "\n", "\n", "；")
+_MOST_ROWS = 8
+_LONGEST_NAME = 16
 _SOMETIMES, _SELDOM = 0.35, 0.1
 
 
+class _Item(NamedTuple):
+    key: str
+    values: list[str]
+    attribute: Attribute | None
+
+
 class TemplateWriter:
-    def __init__(self, table: Table, generator: random.Random) -> None:
-        self._table = table
-        self._generator = generator
+    def __init__(self, table: Table, values: ValueReader, generator: random.Random) -> None:
+        self._table, self._values, self._generator = table, values, generator
         self._units = Phrases(table.units)
         self._fillers = table.words_for("filler")
+        self._suffixes = phrase_set(table.words_for("noun", *ORGANISATION.attributes(table)))
 
-    def recite(self, entry_id: str, pairs: list[tuple[str, str]]) -> Document:
-        """One sentence. A quantity under a key that the table lacks is unlabelled, and so teaches what not to take."""
-        items = [item for key, value in pairs for item in self._items(key, value)]
-        self._generator.shuffle(items)
-        document = Document(entry_id, None, "")
-        separator = self._generator.choice(_SEPARATORS)
-        for key, values, attribute in items:
-            links = self._fillers if self._happens(_SOMETIMES) else _PLAIN_LINKS
-            document.text += key + self._generator.choice(links)
-            for value in values:
-                if attribute:
-                    start = len(document.text)
-                    document.spans.append(Span(start, start + len(value), value, attribute.name))
-                document.text += value + "/"
-            document.text = document.text[:-1] + separator
-        document.text = document.text[:-1] + "。"
+    def quantities(self, entry: Entry) -> list[tuple[str, str]]:
+        """The pairs whose value is one quantity and nothing else."""
+        return [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(normalise(value))]
+
+    def is_one_value(self, attribute: Attribute, normalised: str) -> bool:
+        """Whether the whole of an infobox cell would be one span of its attribute."""
+        kind = type_of(attribute)
+        if kind is QUANTITY:
+            is_whole = self._is_quantity(normalised)
+        elif kind is DATE:
+            is_whole = [found[:2] for found in self._values.dates.find(normalised)] == [(0, len(normalised))]
+        elif kind is COUNTRY:
+            is_whole = normalised in self._values.countries
+        else:
+            is_plain = len(normalised) <= _LONGEST_NAME and normalised.isalpha()
+            is_bare = is_plain and not self._values.countries.starting_at(normalised, 0)
+            is_whole = kind is ORGANISATION and is_bare and bool(self._suffixes.ending_at(normalised, len(normalised)))
+        return is_whole and bool(self._values.parse(attribute, normalised))
+
+    def sentence(self, entry: Entry, pairs: list[tuple[str, str]]) -> Document:
+        def link() -> str:
+            return self._generator.choice(self._fillers if self._happens(_SOMETIMES) else _PLAIN_LINKS)
+
+        document = _written(entry, self._varied(pairs), link, self._generator.choice(_SEPARATORS))
+        document.text += "。"
         return document
+
+    def sheet(self, entry: Entry) -> Document:
+        link, separator = self._generator.choice(_SHEET_LINKS), self._generator.choice(_SHEET_SEPARATORS)
+        return _written(entry, self._varied(self.quantities(entry))[:_MOST_ROWS], lambda: link, separator)
+
+    def rows(self, entry: Entry) -> Document:
+        items = []
+        for key, value in entry.infobox:
+            row, normalised = self._table.attribute_for(key), normalise(value)
+            if self.is_one_value(row, normalised) if row else self._is_quantity(normalised):
+                items.append(_Item(key.strip(" :："), [value], row))
+        return _written(entry, self._generator.sample(items, min(len(items), _MOST_ROWS)), lambda: "：", "\n")
+
+    def _is_quantity(self, value: str) -> bool:
+        return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]
 
     def _happens(self, chance: float) -> bool:
         return self._generator.random() < chance
 
-    def _items(self, key: str, value: str) -> Iterator[tuple[str, list[str], Attribute | None]]:
+    def _varied(self, pairs: list[tuple[str, str]]) -> list[_Item]:
+        items = [item for key, value in pairs for item in self._items(key, value)]
+        self._generator.shuffle(items)
+        return items
+
+    def _items(self, key: str, value: str) -> Iterator[_Item]:
         attribute = self._table.attribute_for(key)
-        if not attribute or attribute.type != "quantity":
-            yield key, [self._respell(value)], None
+        if not attribute or type_of(attribute) is not QUANTITY:
+            yield from () if attribute else [_Item(key, [self._respell(value)], None)]
             return
         if attribute.before and self._happens(_SOMETIMES):
             key = self._generator.choice(attribute.before)
-        yield key, [self._respell(value) for _ in range(1 + self._happens(_SELDOM / 2))], attribute
+        yield _Item(key, [self._respell(value) for _ in range(1 + self._happens(_SELDOM / 2))], attribute)
         # Words that hold the attribute's cue and mean something else: 水线长, 弹头重.
         others = self._table.words_for("not before", attribute)
         lookalikes = [word for word in others if any(cue in word for cue in attribute.before)]
         if lookalikes and self._happens(2 * _SELDOM):
-            yield self._generator.choice(lookalikes), [self._respell(value)], None
+            yield _Item(self._generator.choice(lookalikes), [self._respell(value)], None)
 
     def _respell(self, value: str) -> str:
         """Infoboxes keep to one unit and one spelling of it, and texts do not: 米 is also m and M."""
@@ -63,3 +112,16 @@ class TemplateWriter:
         others = (other for other, kind in self._table.units.items() if kind[:width] == self._units[unit][:width])
         spelling = self._generator.choice([other for other in others if "#" not in other])
         return value.removesuffix(unit) + self._generator.choice((spelling, spelling.upper()))
+
+
+def _written(entry: Entry, items: Sequence[_Item], link: Callable[[], str], separator: str) -> Document:
+    document = Document(entry.id, entry.title, "")
+    for key, values, attribute in items:
+        document.text += (separator if document.text else "") + key + link()
+        for index, value in enumerate(values):
+            document.text += "/" if index else ""
+            if attribute:
+                start = len(document.text)
+                document.spans.append(Span(start, start + len(value), value, attribute.name, thing=TITLE))
+            document.text += value
+    return document

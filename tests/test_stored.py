@@ -38,11 +38,27 @@ def test_a_model_of_format_1_can_be_tuned(run, tmp_path):
     assert ("歼-41战斗机", "国家", "中国") in wuku.load(tmp_path / "m").extract("歼-41战斗机由中国研制。")[0].triples
 
 
+def labelled(document):
+    return document.id, document.text, [(span.start, span.end, span.label) for span in document.spans], document.doubts
+
+
+def test_a_dataset_of_format_2_gives_titles_things_and_links():
+    document = read_dataset(STORED / "dataset-2").train[0]
+    assert (document.title, document.text.count("\n")) == ("云杉-20战斗机", 1)
+    assert [(span.text, span.thing, [link[:2] for link in span.links]) for span in document.spans] == [
+        ("云杉-20战斗机", 0, []),
+        ("中国", 0, []),
+        ("云杉-20", 0, []),
+        ("霹雳-77导弹", 1, [("搭载", 0)]),
+    ]
+
+
 def test_stored_entries_and_table_give_the_stored_dataset(run, tmp_path):
     table = ["--table", STORED / "table-1", "--held-out", 0]
     run("annotate", "build-dataset", STORED / "entries-1.jsonl", "-o", tmp_path / "d", *table)
     stored, built = read_dataset(STORED / "dataset-1"), read_dataset(tmp_path / "d")
-    assert stored.train == built.train and stored.sizes()["train"] == (12, 324, 48)
+    assert stored.sizes()["train"] == (12, 324, 48)
+    assert [labelled(document) for document in stored.train] == [labelled(document) for document in built.train]
     assert stored.labels == [row.name for row in load_table(STORED / "table-1").attributes]
 
 

@@ -8,24 +8,64 @@ from annotate.commands.options import entries_argument, rule_option, table_optio
 from wuku.commands.cli import PATH
 
 
-@click.command("build-dataset")
+class _TextsFollow(click.Command):
+    """Lets `--text a.txt b.txt` name several files, as a shell's wildcard gives them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread, is_open = [], False
+        for previous, argument in zip(["", *args], args, strict=False):
+            is_open = previous == "--text" or previous.startswith("--text=") or is_open
+            is_open = is_open and (argument == "-" or not argument.startswith("-"))
+            spread += ["--text", argument] if is_open and previous != "--text" else [argument]
+        return super().parse_args(ctx, spread)
+
+
+@click.command("build-dataset", cls=_TextsFollow)
 @entries_argument
 @click.option("-o", "--output", type=PATH, default="dataset", help="The dataset folder to write.")
 @table_option
 @rule_option
+@click.option(
+    "--text",
+    "texts",
+    multiple=True,
+    metavar="FILE...",
+    help="Also learn from unlabelled documents, in any file or folder that `wuku extract` reads.",
+)
+@click.option(
+    "--text-size",
+    type=click.IntRange(1),
+    default=450_000,
+    help="The most characters to keep of those documents. The richest passages are chosen.",
+)
+@click.option("--compose/--no-compose", default=True, help="Add documents made of several entries, to teach owners.")
 @click.option("--held-out", type=click.FloatRange(0, 0.4), default=0.04, help="The share for dev, and again for test.")
 @click.option("--seed", type=int, default=0, help="Seed of the split.")
 @click.option("--overwrite", is_flag=True, help="Replace TSV files even if they were edited, or made elsewhere.")
 def build_dataset(
-    entries: list[Path], output: Path, table: str | None, rule: str, held_out: float, seed: int, overwrite: bool
+    entries: list[Path],
+    output: Path,
+    table: str | None,
+    rule: str,
+    texts: tuple[str, ...],
+    text_size: int,
+    compose: bool,
+    held_out: float,
+    seed: int,
+    overwrite: bool,
 ) -> None:
     """Label ENTRIES (default: entries.jsonl), and write train, dev and test TSV files and a report."""
     from annotate.corpus import Corpus
-    from annotate.dataset import DatasetBuilder
+    from annotate.dataset import DatasetBuilder, Options
     from annotate.edits import refuse_edited
+    from wuku.io.inputs import Inputs
     from wuku.table import load_table
 
+    if texts and rule == "paper":
+        raise click.UsageError("--rule paper labels only entries, so it takes no --text")
     if not overwrite:
         refuse_edited(output)
-    statistics = DatasetBuilder(Corpus(entries, load_table(table), rule), held_out, seed).build(output)
+    documents = list(Inputs(texts)) if texts else []
+    builder = DatasetBuilder(Corpus(entries, load_table(table), rule), Options(held_out, seed, text_size, compose))
+    statistics = builder.build(output, documents)
     click.echo(f"{statistics}\n\nSaved {output}; see {output / 'report.html'}. Next: train fit {output}")

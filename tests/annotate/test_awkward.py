@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from annotate.annotation import read_pairs
 from annotate.corpus import Corpus
-from annotate.dataset import sentences_of
 from annotate.paper import PaperLabeller
+from annotate.sentences import sentences_of
 from annotate.synonyms import SynonymMiner
 from wuku.corpora.tsv import read_tsv
 from wuku.io.jsonl import read_entries, write_records
 from wuku.io.limits import MAX_INFOBOX, MAX_TEXT, MAX_TITLE
-from wuku.records import Entry
+from wuku.records import Document, Entry
 from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
 
@@ -43,7 +43,7 @@ def check(annotation):
         assert position <= span.start < span.end and span.text == annotation.entry.text[span.start : span.end]
         position = span.end
     assert all(0 <= doubt.start <= doubt.end <= len(annotation.text) for doubt in annotation.doubts)
-    for start, sentence in sentences_of(annotation):
+    for start, sentence in sentences_of(Document("", None, annotation.source, annotation.spans, annotation.doubts)):
         assert annotation.source.startswith(sentence.text, start)
         assert all(span.text == sentence.text[span.start : span.end] for span in sentence.spans)
 

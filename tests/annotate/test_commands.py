@@ -2,6 +2,7 @@ import json
 import random
 import runpy
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -23,7 +24,9 @@ def test_the_tsv_holds_the_labels_of_annotate_label(run, read_json, dataset, sam
     spans = [(d["id"], s["text"], s["label"]) for d in read_json(tmp_path / "labels.jsonl") for s in d["spans"]]
     names = {attribute.code: attribute.name for attribute in table.attributes}
     documents = [document for split in SPLITS for document in read_tsv(dataset / f"{split}.tsv", names)]
-    assert sorted((d.id, s.text, s.label) for d in documents for s in d.spans) == sorted(spans)
+    built = Counter((d.id, s.text, s.label) for d in documents for s in d.spans)
+    assert not Counter(spans) - built
+    assert {label for _, _, label in built - Counter(spans)} <= {"实体", "国家", "使用国"}  # known from other entries
 
 
 def test_splits_are_by_entry_whatever_the_order(run, read_json, dataset, sample, tmp_path):

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wuku.corpora.tsv import format_place, format_sentence, places_path, read_tsv
+from wuku.corpora.places import SentencePlace, places_path
+from wuku.corpora.tsv import format_sentence, read_tsv
 from wuku.errors import InputError
 from wuku.io.files import read_lines, write_file, write_folder
 from wuku.io.jsonl import read_documents, read_entries
@@ -40,7 +41,7 @@ def test_tsv_columns():
 def test_neighbouring_sentences_are_joined_even_after_one_is_deleted(tmp_path):
     path, places = tmp_path / "train.tsv", [("a", 0, "甲。"), ("b", 0, "乙。"), ("b", 2, "丙。"), ("b", 30, "丁。")]
     path.write_text("".join(format_sentence(Document(1, None, text), CODES) for _, _, text in places[1:]), "utf-8")
-    places_path(path).write_text("".join(format_place(*place) for place in places), "utf-8")
+    places_path(path).write_text("".join(SentencePlace(*place).format() for place in places), "utf-8")
     assert [document.text for document in read_tsv(path, LABELS)] == ["乙。丙。", "丁。"]
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from wuku.corpora.json_records import document_of, read_records
+from wuku.corpora.places import SentencePlace, places_path
 from wuku.corpora.reading import Place, Reading
-from wuku.corpora.tsv import STRAY, format_place, format_sentence, places_path, read_tsv
+from wuku.corpora.tsv import STRAY, format_sentence, read_tsv
 from wuku.io.files import write_file
 from wuku.records import Document
 from wuku.table import load_table
@@ -25,16 +26,16 @@ def _default_codes(path: Path) -> dict[str, str]:
 
 def read_training_tsv(path: Path, reading: Reading) -> None:
     codes = _default_codes(path) if reading.codes is None else reading.codes
-    for document in read_tsv(path, codes, on_stray=lambda line: reading.note(STRAY, Place(path, line))):
+    for document in read_tsv(path, codes, lambda line: reading.note(STRAY, Place(path, line)), reading.encoding):
         reading.add(document, Place(path, None))
 
 
 def write_training_tsv(path: Path, documents: Iterable[Document], codes: Mapping[str, str] | None) -> None:
     known = {label: code for code, label in (_default_codes(path) if codes is None else codes).items()}
     with write_file(path) as rows, write_file(places_path(path)) as places:
-        for document in documents:
+        for number, document in enumerate(documents, 1):
             if document.text:
                 labels = [span.label for span in document.spans]
                 labels += [label for doubt in document.doubts for label in doubt.labels]
                 rows.write(format_sentence(document, {label: known.get(label, label) for label in labels}))
-                places.write(format_place(document.id, 0, document.text, document.title))
+                places.write(SentencePlace.of(document, number).format())

@@ -1,7 +1,7 @@
 """The training format: a character a line, and a blank line between sentences.
 
 The columns are character, BIO tag, head, tail and, optionally, the codes that the character may also have. A file
-beside the TSV ties each sentence to its entry and offset, so that neighbouring sentences can be read together.
+beside the TSV ties each sentence to its document; see `places`.
 """
 
 import re
@@ -10,11 +10,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import orjson
-
+from wuku.corpora.places import Places, SentencePlace, places_path
 from wuku.errors import InputError
 from wuku.io.files import read_lines
-from wuku.io.jsonl import read_objects
 from wuku.records import Document, Doubt, Span
 
 STRAY = "stray I- or E- tags, each read as opening a span"
@@ -32,8 +30,10 @@ class _Row(NamedTuple):
     doubts: tuple[str, ...]
 
 
-def places_path(path: Path) -> Path:
-    return path.with_suffix(".sentences.jsonl")
+class _Passage(NamedTuple):
+    number: int  # of its first sentence
+    rows: list[_Row]
+    places: list[tuple[int, SentencePlace]]  # with the offset of each sentence
 
 
 def escape(text: str) -> Sequence[str]:
@@ -71,47 +71,32 @@ def format_sentence(sentence: Document, codes: Mapping[str, str]) -> str:
     return "".join(map(str.__add__, escape(text), columns)) + "\n"
 
 
-def format_place(entry_id: str | int, start: int, text: str, title: str | None = None) -> str:
-    place = {"id": entry_id, "start": start, "text": text} | ({} if title is None else {"title": title})
-    return orjson.dumps(place).decode() + "\n"
-
-
-def read_tsv(path: Path, labels: Mapping[str, str], on_stray: Callable[[int], None] | None = None) -> list[Document]:
-    """Read the sentences, joined into passages where they follow one another in an entry.
+def read_tsv(
+    path: Path, labels: Mapping[str, str], on_stray: Callable[[int], None] | None = None, encoding: str | None = None
+) -> list[Document]:
+    """Read the sentences, joined into the documents that the file beside the TSV ties them to.
 
     `labels` maps tag codes to labels; any other code is its own label. `on_stray` is given the line of each I- tag that
     continues no span.
     """
-    places = _read_places(places_path(path))
-    passages: list[list[_Row]] = []
-    names: list[tuple[str | int, str | None]] = []
-    reached = -1
-    for number, rows in enumerate(_sentences(path, on_stray), 1):
-        # Looked up by text, so that editing the TSV cannot tie a sentence to the wrong place.
-        known = places.get("".join(row.character for row in rows))
-        entry_id, title, start = known.pop() if known else (number, None, -1)
-        if names and names[-1] == (entry_id, title) and 0 <= reached <= start <= reached + 4:
-            passages[-1] += [_Row("\n", "O", ())] * (start - reached) + rows
+    places = Places(places_path(path))
+    passages: list[_Passage] = []
+    last: _Passage | None = None  # the last one with a place, which goes on after a sentence whose text was edited
+    for number, rows in enumerate(_sentences(path, on_stray, encoding), 1):
+        place = places.take("".join(row.character for row in rows))
+        gap = place.gap_after(last.places[-1][1]) if place and last else None
+        if place and last and gap is not None:
+            last.rows.extend(_Row(character, "O", ()) for character in gap)
+            last.places.append((len(last.rows), place))
+            last.rows.extend(rows)
         else:
-            passages.append(rows)
-            names.append((entry_id, title))
-        reached = start + len(rows) if start >= 0 else -1
-    return [_document(*name, rows, labels) for name, rows in zip(names, passages, strict=True)]
+            passages.append(_Passage(number, rows, [(0, place)] if place else []))
+            last = passages[-1] if place else last
+    return [_document(passage, labels) for passage in passages]
 
 
-def _read_places(path: Path) -> dict[str, list[tuple[str | int, str | None, int]]]:
-    places: dict[str, list[tuple[str | int, str | None, int]]] = {}
-    for number, record in read_objects(path) if path.exists() else ():
-        match record:
-            case {"id": entry_id, "start": int(start), "text": str(text)}:
-                places.setdefault(text, []).insert(0, (entry_id, record.get("title"), start))
-            case _:
-                raise InputError(path, number, 'needs "id", "start" and "text"')
-    return places
-
-
-def _sentences(path: Path, on_stray: Callable[[int], None] | None) -> Iterator[list[_Row]]:
-    for is_blank, lines in groupby(read_lines(path), key=lambda line: not line[1].strip()):
+def _sentences(path: Path, on_stray: Callable[[int], None] | None, encoding: str | None) -> Iterator[list[_Row]]:
+    for is_blank, lines in groupby(read_lines(path, encoding=encoding), key=lambda line: not line[1].strip()):
         if not is_blank:
             rows: list[_Row] = []
             for number, line in lines:
@@ -140,8 +125,10 @@ def _row(path: Path, number: int, line: str) -> _Row:
     return _Row(character, tag, () if doubts in ("", _CERTAIN) else tuple(doubts.split("|")))
 
 
-def _document(entry_id: str | int, title: str | None, rows: list[_Row], labels: Mapping[str, str]) -> Document:
-    document = Document(entry_id, title, "".join(row.character for row in rows))
+def _document(passage: _Passage, labels: Mapping[str, str]) -> Document:
+    number, rows, places = passage
+    identifier, title = (places[0][1].id, places[0][1].title) if places else (number, None)
+    document = Document(identifier, title, "".join(row.character for row in rows))
     spans, doubts = document.spans, document.doubts
     for index, (character, tag, codes) in enumerate(rows):
         if tag[0] == "I":
@@ -154,4 +141,6 @@ def _document(entry_id: str | int, title: str | None, rows: list[_Row], labels: 
             doubts.append(Doubt(index, index + 1, tuple(labels.get(code, code) for code in codes)))
     for span in spans:
         span.text = document.text[span.start : span.end]
+    for offset, place in places:
+        place.restore_things(spans, offset)
     return document

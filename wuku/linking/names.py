@@ -9,13 +9,15 @@ from wuku.table import Table
 from wuku.text.characters import HAN, LETTERS
 from wuku.text.normalising import key_of
 from wuku.text.phrases import phrase_set
+from wuku.text.sentences import CLAUSE_ENDS
 from wuku.values.reader import ValueReader
 
 CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+){{0,30}}"
-QUOTED = r'[“"][^“”",。;、\n]{1,24}(?:\([^()“”\n]{1,50}\))?[”"“]'
+_NICKNAME = rf'[^“”"‘’、{CLAUSE_ENDS}]{{1,24}}(?:\([^()“”\n]{{1,50}}\))?'
+QUOTED = f'(?:[“"]{_NICKNAME}[”"“]|‘{_NICKNAME}’)'
 
 _SENSE = re.compile(r"\[[^\[\]]*\]$")
-_ATOM = re.compile(rf"(?P<han>[{HAN}]+(?:[·-][{HAN}]+)*)(?P<number>[”\"]?[- ]?(?=[0-9]))?|(?P<code>{CODE})")
+_ATOM = re.compile(rf"(?P<han>[{HAN}]+(?:[·-][{HAN}]+)*)(?P<number>[”’\"]?[- ]?(?=[0-9]))?|(?P<code>{CODE})")
 _SPACED_CODE = re.compile(rf"\b([{LETTERS}]{{1,4}}) (?=[0-9])|(?<=[0-9]) (?=[A-Z]{{1,2}}(?![{LETTERS}0-9]))")
 _NUMERALS = str.maketrans("一二三四五六七八九", "123456789")
 _NUMBERED = re.compile("(.*?)([一二三四五六七八九十]+)")
@@ -125,7 +127,7 @@ class NameParser:
     def _add_words(self, parsed: ParsedName, name: str, atom: re.Match[str]) -> str:
         """Record a run of Chinese, and return it if it is the prefix of the number that follows."""
         words, after = atom["han"], name[atom.end("han") :]
-        quoted = after[:1] in ("”", '"')
+        quoted = after[:1] in ("”", '"', "’")
         country = self._values.countries.starting_at(words, 0)
         if len(country) > 1 and not self._naming_marker.search(words, len(country), len(country) + 2):
             words = words[len(country) :]

@@ -41,7 +41,11 @@ class SubjectFinder:
         """Set `subject` and `thing` on each of a text's spans, which must be in order. A headline is no subject."""
         title = title if spans and self.titles.is_name(title, normalised) else None
         masked = mask_spans(normalised, spans)
-        _Reading(self, title, masked, spans, self.group_names(title, masked, spans)).read()
+        self.assign_owners(title, masked, spans, self.group_names(title, masked, spans))
+
+    def assign_owners(self, title: str | None, masked: str, spans: list[Span], names: dict[int, str]) -> None:
+        """The second half of `assign`, for spans whose names `group_names` has numbered."""
+        _Reading(self, title, masked, spans, names).read()
 
     def group_names(self, title: str | None, masked: str, spans: list[Span]) -> dict[int, str]:
         """Set `thing` on the names, and on the aliases that stand by one; give each thing's fullest name.

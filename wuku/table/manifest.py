@@ -10,7 +10,7 @@ from wuku.table import Table
 
 DATASET = "dataset.json"
 MODEL = "model.json"
-FORMATS = {DATASET: 1, MODEL: 2}
+FORMATS = {DATASET: 2, MODEL: 3}
 
 
 def write_manifest(path: Path, table: Table, **fields: Any) -> None:

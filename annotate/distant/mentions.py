@@ -1,0 +1,58 @@
+"""Names that only the whole document shows to be names."""
+
+import re
+
+from annotate.distant.draft import Draft, own_words
+from wuku.linking.names import NameParser
+from wuku.table import Table
+from wuku.text.characters import HAN, LETTERS
+from wuku.text.phrases import Phrases, phrase_set
+from wuku.text.segmentation import cut, word_across, word_class
+from wuku.values.reader import ValueReader
+from wuku.values.types import NAME, RELATION
+
+_IN_CODE = re.compile(f"[{LETTERS}0-9-]")
+_HAN = re.compile(f"[{HAN}]+")
+_OPENING, _CLOSING = '“"‘', '”"’'
+_LONGEST_WORD = 6
+
+
+class MentionFinder:
+    def __init__(self, table: Table, values: ValueReader, parser: NameParser) -> None:
+        self._label = NAME.attributes(table)[0].name
+        self._parser, self._countries = parser, values.countries
+        nouns = table.words_for("noun", *NAME.attributes(table))
+        markers = {word for row in RELATION.attributes(table) for word in own_words(table, "marker", row)}
+        self._nouns, self._marking_nouns = phrase_set(nouns), phrase_set(markers.intersection(nouns))
+
+    def apply(self, draft: Draft) -> None:
+        self._add_named_after_places(draft)
+        draft.refresh()
+        self._add_repeats(draft)
+        draft.refresh()
+
+    def _add_named_after_places(self, draft: Draft) -> None:
+        """南昌舰: a place or a person, and a noun that can mark a name by itself."""
+        text = draft.masked
+        for start, end in self._marking_nouns.spans(text):
+            word = (cut(text[max(0, start - _LONGEST_WORD) : start]) or ("",))[-1]
+            is_proper = len(word) > 1 and _HAN.fullmatch(word) and word_class(word).startswith(("ns", "nr"))
+            is_whole = not word_across(text, end) and not self._nouns.ending_at(text, end)[1:]
+            if is_proper and is_whole and word not in self._countries and draft.is_free(start - len(word), end):
+                draft.add(start - len(word), end, self._label, "named after a place or a person")
+
+    def _add_repeats(self, draft: Draft) -> None:
+        """A name is one wherever it recurs, and so is its nickname in quotation marks."""
+        spellings = {draft.text[name.start : name.end] for name in draft.names}
+        nicknames = {stem for spelling in spellings for stem in self._parser.parse(spelling).stems if len(stem) > 1}
+        is_bare = Phrases(dict.fromkeys(nicknames, False) | {name: True for name in spellings if len(name) > 2})
+        text = draft.masked
+        for start, end in is_bare.spans(text):
+            before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+            if before in _OPENING and after in _CLOSING:
+                if noun := self._nouns.starting_at(text, end + 1):
+                    start, end = start - 1, end + 1 + len(noun)
+            elif not is_bare[text[start:end]] or _IN_CODE.match(before) or _IN_CODE.match(after):
+                continue
+            if draft.is_free(start, end):
+                draft.add(start, end, self._label, "named elsewhere in the text")
