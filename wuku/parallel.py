@@ -1,6 +1,7 @@
 """Spreading work over the cores."""
 
 import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -8,7 +9,9 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
 from itertools import chain, islice
+from pathlib import Path
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -18,11 +21,30 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _CHUNK = 500
+_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _function: Callable[[Any], Any]  # in a worker
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may run on, or fewer if a container's quota pays for fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *map(math.ceil, _cpu_quotas())])
+
+
+def _cpu_quotas() -> Iterator[float]:
+    """In cores, for this process's control group and each above it, in version 2 and in version 1."""
+    groups = [Path()]
+    with suppress(OSError):
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or "cpu" in controllers.split(","):
+                groups += [Path(name.lstrip("/")), *Path(name.lstrip("/")).parents]
+    for group in groups:
+        for folder, names in ((_CGROUPS, ["cpu.max"]), (_CGROUPS / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"])):
+            with suppress(OSError, ValueError):  # with no quota, version 2 says "max", and version 1 says -1
+                quota, period = (int(word) for name in names for word in (folder / group / name).read_text().split())
+                if quota > 0:
+                    yield quota / period
 
 
 def end_with_parent() -> None:

@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, NamedTuple
+from zlib import crc32
 
 
 @dataclass(slots=True)
@@ -143,3 +145,18 @@ class Document:
         pages = {"page_starts": self.page_starts} if self.page_starts else {}
         spans = [span.to_json() for span in self.spans]
         return {"id": self.id, "title": self.title, **self.extra, "text": self.text, **pages, "spans": spans}
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the text with its spans marked, over its facts."""
+        parts, reached = [], 0
+        for span in self.spans:
+            colour = f"hsla({crc32(span.label.encode()) % 360}, 80%, 60%, 0.3)"
+            mark = f'<mark style="background: {colour}; color: inherit" title="{escape(span.subject or "")}">'
+            label = f'<small style="opacity: 0.7; white-space: nowrap"> {escape(span.label)}</small>'
+            parts += [escape(self.text[reached : span.start]), mark, escape(span.text), label, "</mark>"]
+            reached = span.end
+        text = "".join([*parts, escape(self.text[reached:])])
+        rows = "".join("<tr>" + "".join(f"<td>{escape(cell or '')}" for cell in fact[:3]) for fact in self.facts)
+        heading = f"<b>{escape(self.title)}</b>" if self.title else ""
+        body = f'{heading}<p style="white-space: pre-wrap; line-height: 2">{text}</p><table>{rows}</table>'
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'  # or two prices in $ would make a formula

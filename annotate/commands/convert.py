@@ -14,11 +14,6 @@ from wuku.commands.corpus_options import commas_option, from_option, rename_opti
 _WITHOUT_EMPTY_TEXTS = ("bio", "bioes", "bmes", "conll", "csv", "tsv")
 
 
-def settle_output(output: Path, target_format: str | None, overwrite: bool, inputs: Iterable[Path]) -> str:
-    target_format, _ = guard_corpus("annotate prelabel", output, target_format, overwrite, inputs)
-    return target_format
-
-
 def guard_corpus(
     command: str, output: Path, target_format: str | None, overwrite: bool, inputs: Iterable[Path]
 ) -> tuple[str, AbstractContextManager[None]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from annotate.commands.convert import settle_output
-from wuku.commands.cli import PATH, overwrite_option
+from annotate.commands.convert import guard_corpus
+from wuku.commands.cli import PATH, encoding_option, overwrite_option
 from wuku.commands.corpus_options import commas_option, to_option
 from wuku.records import Document
 
@@ -22,6 +22,7 @@ from wuku.records import Document
 @commas_option
 @click.option("--rules/--no-rules", default=True, help="Apply the five boundary rules.")
 @click.option("--table", help="A table of entity types.  [default: ./table if made from entities, else entities]")
+@encoding_option
 @overwrite_option
 def prelabel(
     texts: tuple[str, ...],
@@ -31,6 +32,7 @@ def prelabel(
     commas: bool,
     rules: bool,
     table: str | None,
+    encoding: str | None,
     overwrite: bool,
 ) -> None:
     """Label the entities in raw TEXTS (files or folders) from word lists, and write a corpus of sentences."""
@@ -39,9 +41,11 @@ def prelabel(
     from wuku.corpora import write_corpus
     from wuku.corpora.cutting import into_sentences
     from wuku.io.inputs import Inputs
+    from wuku.io.readers import Reading
 
-    inputs, lists = Inputs(texts), list_files(words)
-    output_format = settle_output(output, target_format, overwrite, [*inputs.files, *(path for path, _ in lists)])
+    inputs, lists = Inputs(texts, Reading(lines=True, encoding=encoding)), list_files(words)
+    read = [*inputs.files, *(path for path, _ in lists)]
+    output_format, guard = guard_corpus("annotate prelabel", output, target_format, overwrite, read)
     if output_format == "label-studio":  # no person has labelled these yet
         output_format = "label-studio-predictions"
     types = entity_table(table)
@@ -58,7 +62,8 @@ def prelabel(
                 count += 1
                 yield sentence
 
-    write_corpus(output, sentences(), output_format, types.names_by_code)
+    with guard:
+        write_corpus(output, sentences(), output_format, types.names_by_code)
     click.echo(f"Wrote {count:,} sentences with {labels.total():,} spans to {output} as {output_format}.")
     for label, spans in labels.most_common():
         click.echo(f"{spans:>8,} {label}")

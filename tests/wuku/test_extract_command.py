@@ -17,6 +17,7 @@ SENTENCE = "F-16战斗机是美国研制的战斗机，1974年2月2日首飞。"
 WUKU = [sys.executable, "-c", "import wuku.commands; wuku.commands.main()", "extract"]
 # Padding makes each line a batch of its own, at little cost.
 LINES = [f"F-{number}战斗机是美国研制的战斗机。{' ' * 30_000}\n" for number in range(24)]
+READERS = {"csv": pandas.read_csv, "tsv": pandas.read_table, "XLSX": pandas.read_excel, "parquet": pandas.read_parquet}
 
 
 @pytest.fixture
@@ -74,10 +75,10 @@ def test_a_killed_run_resumes_to_the_same_output(run, model, texts, tmp_path, na
     assert not output.exists()
     with progress.open("ab") as file:
         file.write(b"a torn line")
-    assert "Resumed" in extract(model, texts, "-o", output, *options)
-    run("wuku", "extract", model, texts, "-o", unbroken, *options)
+    assert "Resumed" in extract(model, texts, "--lines", "-o", output, *options)
+    run("wuku", "extract", model, texts, "--lines", "-o", unbroken, *options)
     assert content(output) == content(unbroken)
-    assert list(output.parent.iterdir()) == [output]
+    assert [path for path in output.parent.iterdir() if path.suffix != ".sha256"] == [output]
 
 
 def test_only_the_same_work_is_resumed(run, model, texts, tmp_path):
@@ -85,15 +86,15 @@ def test_only_the_same_work_is_resumed(run, model, texts, tmp_path):
     output.write_text("earlier")
 
     def second_run():
-        assert "another run" in run("wuku", "extract", model, SENTENCE, "-o", output, fails=True)
+        assert "another run" in run("wuku", "extract", model, SENTENCE, "-o", output, "--overwrite", fails=True)
 
-    progress = kill_midway(model, output, meanwhile=second_run)
+    progress = kill_midway(model, output, "--overwrite", meanwhile=second_run)
     assert output.read_text() == "earlier"
     saved = progress.read_bytes().replace("美国".encode(), "旧的".encode())
 
     def reused(*options):
         progress.write_bytes(saved)
-        run("wuku", "extract", model, texts, "-o", output, *options)
+        run("wuku", "extract", model, texts, "--lines", "-o", output, "--overwrite", *options)
         return sum("旧的" in line for line in output.read_text("utf-8").splitlines())
 
     assert reused() >= 3
@@ -105,7 +106,7 @@ def test_only_the_same_work_is_resumed(run, model, texts, tmp_path):
 
 
 def test_processes_and_ray_give_what_one_process_does(run, model, texts, sample, tmp_path):
-    arguments = [model, texts, sample, "--min-confidence", "0.5"]
+    arguments = [model, texts, sample, "--lines", "--min-confidence", "0.5"]
     alone = run("wuku", "extract", *arguments, "--line-by-line")
     assert "美国" in alone and run("wuku", "extract", *arguments) == alone
     with tempfile.TemporaryDirectory() as short:  # Ray's sockets need a short path
@@ -130,7 +131,7 @@ def test_every_format_has_the_same_facts(run, model, tmp_path):
 
     triples = lines("triples")
     assert triples and [[fact["subject"], fact["attribute"], fact["text"]] for fact in lines("facts")] == triples
-    for suffix, read in {"csv": pandas.read_csv, "XLSX": pandas.read_excel, "parquet": pandas.read_parquet}.items():
+    for suffix, read in READERS.items():
         run("wuku", "extract", model, SENTENCE, "-o", tmp_path / f"out.{suffix}")
         assert read(tmp_path / f"out.{suffix}").iloc[:, :3].values.tolist() == triples
     for name in ("out.nt", "out.other"):

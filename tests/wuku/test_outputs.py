@@ -1,9 +1,13 @@
 import csv
+import json
 import re
+import subprocess
+import sys
 from datetime import date
 from decimal import Decimal
 
 import openpyxl
+import pandas
 import pyarrow.parquet
 import pytest
 import rdflib
@@ -12,12 +16,14 @@ from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
 from wuku.errors import WukuError
+from wuku.io.wrapping import unwrap
 from wuku.outputs import rows
+from wuku.outputs.columns import FACT_COLUMNS, fact_row
 from wuku.outputs.facts import facts_of
+from wuku.outputs.formats import write_facts, write_table
 from wuku.outputs.neo4j import write_neo4j
 from wuku.outputs.rdf import ntriples_lines, turtle_lines
-from wuku.outputs.rows import FACT_COLUMNS, fact_row, write_table
-from wuku.records import Document, Fact, Span
+from wuku.records import Document, Fact, Link, Span
 
 PIECES = [
     "=1+1",
@@ -73,7 +79,8 @@ def test_a_facts_sentence_holds_its_text(table, text, data):
     places = st.sampled_from([index for index, character in enumerate(text) if character.strip()])
     start, last = sorted([data.draw(places), data.draw(places)])
     (fact,) = facts_of(Document(1, None, text, [Span(start, last + 1, text[start : last + 1], "x")]), table, False)
-    assert fact.sentence[fact.start - fact.sentence_start : fact.end - fact.sentence_start] == fact.text
+    quoted = fact.sentence[fact.start - fact.sentence_start : fact.end - fact.sentence_start]
+    assert quoted == text[start : last + 1] and unwrap(quoted) == fact.text
     assert text.startswith(fact.sentence, fact.sentence_start)
 
 
@@ -153,3 +160,65 @@ def test_neo4j_has_each_node_once_and_no_loose_end(tmp_path, table):
     assert links[0][2] == links[1][0] == ("Entity", "乙-2", "")
     assert links[2][1:] == ("射程", ("Value", "14~120", "120"))
     assert links[5] == (("Document", "7", ""), "武器", ("Entity", "丙", ""))
+
+
+def test_a_repeated_fact_comes_from_its_most_confident_span(table):
+    spans = [Span(0, 2, "2米", "长度", "甲", 0.6, 2, "m"), Span(3, 5, "中国", "国家", "甲", 0.7, "中国")]
+    spans += [
+        Span(6, 8, "两米", "长度", "甲", 0.9, 2, "m"),
+        Span(9, 12, "两米多", "长度", "甲", 0.5, 2, "m", qualifier="多"),
+    ]
+    facts = facts_of(Document(1, None, "2米，中国，两米，两米多", spans), table)
+    assert [(fact.text, fact.confidence) for fact in facts] == [("两米", 0.9), ("中国", 0.7), ("两米多", 0.5)]
+
+
+def test_a_relation_is_an_edge_between_entities(tmp_path, table):
+    links = [Link("搭载", 1, "甲-1战斗机", 0.8), Link("前型", 2, "乙-2导弹", 0.9)]
+    spans = [Span(0, 3, "乙-2", "实体", "乙-2导弹", links=links), Span(4, 6, "3米", "长度", "乙-2导弹", 0.9, 3, "m")]
+    facts = facts_of(Document(1, None, "乙-2长3米", spans), table)
+    assert [fact[:4] for fact in facts][0] == ("甲-1战斗机", "搭载", "乙-2", "乙-2导弹") and len(facts) == 2
+    graph = graph_of(facts, table)
+    assert graph.value(graph.value(ENTITY["甲-1战斗机"], ATTRIBUTE["搭载"]), ATTRIBUTE["长度"]).value == 3
+    write_neo4j(tmp_path, facts, table)
+    carries, length = read_csv(tmp_path / "relationships.csv")
+    assert carries[":END_ID"] == length[":START_ID"]
+
+
+@pytest.mark.parametrize("form", ["facts", "csv", "tsv", "xlsx", "parquet", "neo4j", "turtle"])
+def test_every_format_holds_the_qualifier_the_page_and_the_documents_fields(tmp_path, table, form):
+    extra = {"url": "http://a.example/1", "date": "2020-05-01", "text": "另一栏", "份数": 3, "a:b": ["x"]}
+    facts = [FACTS[0], Fact("甲", "长度", "2米多", 2, "m", qualifier="多", page=4, title="快讯", extra=extra)]
+    write_facts(path := tmp_path / f"out.{form}", iter(facts), form, table)
+    if form == "turtle":
+        graph = rdflib.Graph().parse(path)
+        pairs = graph.predicate_objects(graph.value(None, TERM["page"], rdflib.Literal(4)))
+        row = {name.rpartition(":")[2]: item.toPython() for name, item in pairs}
+    elif form == "facts":
+        row = json.loads(path.read_text("utf-8").splitlines()[1])
+    else:
+        readers = {"tsv": pandas.read_table, "xlsx": pandas.read_excel, "parquet": pandas.read_parquet}
+        frame = readers.get(form, pandas.read_csv)(path / "relationships.csv" if form == "neo4j" else path)
+        row = frame.rename(columns=lambda name: name.partition(":")[0]).iloc[1]
+    names = ("text", "qualifier", "page", "title", "url", "date", "document_text", "份数")
+    assert [row[name] for name in names] == ["2米多", "多", 4, "快讯", "http://a.example/1", "2020-05-01", "另一栏", 3]
+
+
+FULL_DISK = """
+import resource, sys, uuid
+from pathlib import Path
+from wuku.outputs.formats import write_table
+
+for limit, count in ((20_000, 2000), (3000, 3), (1500, 30), (10, 0)):  # in a sheet, in the archive, at a sheet's end
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, -1))
+    try:
+        write_table(Path(sys.argv[1]), ["id"], ([uuid.uuid4().hex] for _ in range(count)))
+    except OSError as error:
+        print(error)
+"""
+
+
+def test_a_full_disk_under_excel_gives_one_message(tmp_path):
+    command = [sys.executable, "-B", "-c", FULL_DISK, tmp_path / "a.xlsx"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=100)
+    assert (done.stderr, list(tmp_path.iterdir())) == ("", [])
+    assert done.stdout.splitlines() == [f"[Errno 27] File too large: '{tmp_path / 'a.xlsx'}'"] * 4

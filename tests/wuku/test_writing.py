@@ -1,13 +1,17 @@
 import errno
 import itertools
 import os
+import shutil
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from wuku.errors import InputError
+from wuku.extraction.progress import open_progress
 from wuku.io.files import draft_of, read_lines, write_file, write_folder
+from wuku.records import Document, Link, Span
 
 OLD = {"a": "old", "b": "old", "gone": "old", "logs/1": "old", "notes": "mine"}
 NEW = {"a": "new", "b": "new", "added": "new", "logs/2": "new"}
@@ -45,17 +49,18 @@ def survives(action, steps):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_folder_is_wholly_old_or_wholly_new_wherever_the_run_dies(tmp_path):
+def test_a_folder_never_mixes_old_and_new_wherever_the_run_dies_and_the_next_run_makes_it_whole(tmp_path):
     seen = []
     for steps in itertools.count():
         folder = tmp_path / str(steps)
         fill(folder, OLD)
         finished = survives(lambda: rewrite(folder), steps)  # noqa: B023
-        seen.append(contents(folder))
-        assert seen[-1] in (OLD, NEW | {"notes": "mine"})
+        left = contents(folder).items()
+        assert left <= OLD.items() or left <= (NEW | {"notes": "mine"}).items()
         with pytest.raises(ZeroDivisionError), write_folder(folder):
             raise ZeroDivisionError
-        assert contents(folder) == seen[-1]
+        seen.append(contents(folder))
+        assert seen[-1] in (OLD, NEW | {"notes": "mine"})
         assert not [path for path in folder.rglob("*") if path.is_symlink() or path.name.startswith(".")]
         if finished:
             break
@@ -76,14 +81,55 @@ def test_a_linked_folder_is_not_emptied(tmp_path):
     assert contents(tmp_path / "out") == NEW | {"logs/1": "mine"}
 
 
-def test_a_file_system_without_links(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.EPERM, "no links")
-
+def test_a_folder_is_rewritten_without_links(tmp_path, monkeypatch):
     fill(tmp_path, OLD)
-    monkeypatch.setattr(Path, "symlink_to", refuse)
+    monkeypatch.delattr(os, "symlink")
+    monkeypatch.delattr(os, "link")
     rewrite(tmp_path)
     assert contents(tmp_path) == NEW | {"notes": "mine"}
+
+
+def test_a_file_that_another_program_holds_open_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
+    def move_as_windows_does(source, target):
+        if source == tmp_path / "gone":
+            raise PermissionError(errno.EACCES, "in use")
+        os.rename(source, target)
+
+    fill(tmp_path, OLD)
+    monkeypatch.setattr(shutil, "move", move_as_windows_does)
+    with pytest.raises(PermissionError):
+        rewrite(tmp_path)
+    assert contents(tmp_path) == OLD and not list(tmp_path.glob(".*"))
+
+
+def test_a_lock_is_removed_where_an_open_file_cannot_be(tmp_path, monkeypatch):
+    unlink = os.unlink
+
+    def unlink_as_windows_does(path, **options):
+        if str(path) in (file.path for file in psutil.Process().open_files()):
+            raise PermissionError(errno.EACCES, "in use")
+        unlink(path, **options)
+
+    monkeypatch.setattr(os, "unlink", unlink_as_windows_does)
+    with open_progress(tmp_path / "out", None), write_file(tmp_path / "out") as file:
+        file.write("whole")
+    assert os.listdir(tmp_path) == ["out"]
+
+
+def test_a_file_that_is_edited_during_the_run_stays(tmp_path):
+    with pytest.raises(InputError, match="changed by something else"), write_file(tmp_path / "out"):
+        (tmp_path / "out").write_text("mine")
+    assert (tmp_path / "out").read_text() == "mine"
+
+
+def test_resuming_restores_things_links_and_qualifiers(tmp_path):
+    spans = [Span(0, 1, "甲", "实体", "甲", 0.9, thing=1, links=[Link("搭载", 2, "乙", 0.8)], qualifier="约")]
+    with pytest.raises(ZeroDivisionError), open_progress(tmp_path / "out", None) as progress:
+        list(progress.read(iter, [[Document(1, None, "甲", spans)]]))
+        raise ZeroDivisionError
+    with open_progress(tmp_path / "out", None) as progress:
+        ((document,),) = progress.read(iter, [[Document(1, None, "甲")]])
+    assert document.spans == spans and document.spans[0].links[0].subject == "乙"
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

@@ -12,8 +12,9 @@ import click
 from wuku.errors import WukuError
 from wuku.extraction.batches import Batch, in_batches
 from wuku.extraction.extractor import Extractor
-from wuku.io.inputs import STANDARD_INPUT, Inputs
-from wuku.outputs.writing import write_output
+from wuku.io.files import STANDARD_INPUT
+from wuku.io.inputs import Inputs
+from wuku.outputs.formats import write_documents
 from wuku.parallel import map_forked
 from wuku.records import Document
 
@@ -22,10 +23,10 @@ _MOST_WORKERS = 8  # each also spreads its network over all cores, which keeps t
 
 @dataclass
 class Job:
-    model: Path
+    extractor: Extractor
     inputs: Inputs
     title: str | None
-    min_confidence: float
+    min_confidence: float | None
     device: str | None
     line_by_line: bool
     ray: bool
@@ -34,29 +35,29 @@ class Job:
     def run(self, form: str, output: Path | None) -> None:
         is_stored = output is not None and (output.is_file() or output.is_dir() or not output.exists())
         total = self._characters() if is_stored else None
-        self._extractor = Extractor(self.model, self.device)
-        if form == "triples" and not self._extractor.finds_facts:
-            raise WukuError(f"{self.model} finds entities, which make no triples; try --format facts")
+        if form == "triples" and not self.extractor.finds_facts:
+            raise WukuError(f"{self.extractor.path} finds entities, which make no triples; try --format facts")
         texts = (replace(document, title=document.title or self.title) for document in self.inputs)
         batches = ([text] for text in texts) if self.line_by_line else in_batches(texts)
         progress = None
         with ExitStack() as stack:
             if output and is_stored:
-                from wuku.extraction.progress import model_stamp, open_journal
+                from wuku.extraction.progress import model_stamp, open_progress
 
-                settings = model_stamp(self.model), self.device, self.min_confidence
-                progress = stack.enter_context(open_journal(output, settings))
+                settings = model_stamp(self.extractor.path), self.device, self.min_confidence
+                progress = stack.enter_context(open_progress(output, settings))
             done = progress.read(self._read, batches) if progress else self._read(batches)
             # A bar would run into whatever else is written to the terminal.
             shows_progress = sys.stderr.isatty() and not self.line_by_line and bool(output or not sys.stdout.isatty())
             documents = _with_progress(done, total) if shows_progress else _flushing(done)
-            write_output(stack.enter_context(closing(documents)), self._extractor, form, output)
+            stack.enter_context(closing(documents))
+            write_documents(output, documents, form, self.extractor.table, self.extractor.finds_facts)
         if progress and progress.reused:
             click.echo(f"Resumed: {progress.reused:,} documents were read by an earlier run.", err=True)
 
     def _characters(self) -> int | None:
         """Reading files through costs little beside extraction, and finds a bad line now, not hours later."""
-        if all(path.is_file() and path != STANDARD_INPUT for path in self.inputs.files):
+        if all(path.is_file() and path is not STANDARD_INPUT for path in self.inputs.files):
             return sum(len(document.text) for document in self.inputs)
         return None
 
@@ -64,9 +65,9 @@ class Job:
         if self.ray:
             from wuku.extraction.cluster import read_on_ray
 
-            return read_on_ray(self.model, self.min_confidence, self.ray_address, batches)
-        read = partial(self._extractor.extract, min_confidence=self.min_confidence)
-        if self.line_by_line or self._extractor.uses_torch:  # PyTorch does not survive a fork
+            return read_on_ray(self.extractor.path, self.min_confidence, self.ray_address, batches)
+        read = partial(self.extractor.read, min_confidence=self.min_confidence)
+        if self.line_by_line or self.extractor.uses_torch:  # PyTorch does not survive a fork
             return map(read, batches)
         # Threads spread only the network. The Python around it is half of a small model's work.
         return map_forked(read, batches, _MOST_WORKERS)

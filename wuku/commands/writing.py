@@ -9,7 +9,7 @@ FORMATS_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet", ".nt
 
 def guard_output(output: Path, form: str, overwrite: bool, read_files: list[Path]) -> None:
     from wuku.io.files import refuse_overwriting_input
-    from wuku.io.inputs import SHEET_SUFFIXES
+    from wuku.io.sheets import SHEET_SUFFIXES
     from wuku.outputs.neo4j import NODES, RELATIONSHIPS
 
     for path in (output / NODES, output / RELATIONSHIPS) if form == "neo4j" else (output,):

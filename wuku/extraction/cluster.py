@@ -67,11 +67,13 @@ def _extractor(model: Any) -> Extractor:
         return Extractor(Path(folder), threads=1)
 
 
-def _read(model: Any, min_confidence: float, row: dict[str, Any]) -> dict[str, Any]:
-    return {"item": pickle.dumps(_extractor(model).extract(pickle.loads(row["item"]), min_confidence))}
+def _read(model: Any, min_confidence: float | None, row: dict[str, Any]) -> dict[str, Any]:
+    return {"item": pickle.dumps(_extractor(model).read(pickle.loads(row["item"]), min_confidence))}
 
 
-def read_on_ray(model: Path, min_confidence: float, address: str | None, batches: Iterable[Batch]) -> Iterator[Batch]:
+def read_on_ray(
+    model: Path, min_confidence: float | None, address: str | None, batches: Iterable[Batch]
+) -> Iterator[Batch]:
     with connect(address) as ray:
         files = ray.put({path.name: path.read_bytes() for path in model.iterdir() if path.is_file()})
         pickled = map(pickle.dumps, batches)

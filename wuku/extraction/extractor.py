@@ -1,55 +1,102 @@
 """The extractor that `wuku.load` returns."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wuku.errors import WukuError
-from wuku.extraction.batches import in_batches
+from wuku.extraction.batches import Batch, in_batches
 from wuku.extraction.folder import ModelFolder
 from wuku.extraction.reader import DocumentReader
+from wuku.io.fields import Columns, as_keywords, with_usual_names
+from wuku.io.frames import as_frame, frame_records, other_columns
 from wuku.io.jsonl import to_document
+from wuku.io.layout import Reflowed
 from wuku.io.limits import check_size
 from wuku.outputs.facts import facts_of
-from wuku.records import Document, Entry, Fact
+from wuku.outputs.frames import facts_frame
+from wuku.records import Document, Entry, Fact, Triple
 
-Text = str | Mapping[str, Any] | Document | Entry
+if TYPE_CHECKING:
+    import pandas
+
+Text = str | Mapping[str, Any] | Document | Entry | None
+Texts = Text | Iterable[Text]
 
 
 class Extractor:
     def __init__(self, path: Path, device: str | None = None, threads: int | None = None) -> None:
-        self._reader = DocumentReader(ModelFolder(path), device, threads)
+        folder = ModelFolder(path)
+        self._reader = DocumentReader(folder, device, threads)
+        self.path = folder.path
         self.table = self._reader.table
         self.labels = self._reader.labels
         self.finds_facts = self._reader.finds_facts  # or else only entities
         self.uses_torch = self._reader.uses_torch
         self.min_confidence = self._reader.min_confidence  # the floor where none is given
 
-    def extract(self, texts: Text | Iterable[Text], min_confidence: float | None = None) -> list[Document]:
-        """A document with spans for each text: a string, or a dict with `text` and perhaps `id` and `title`.
+    def extract(self, texts: Texts, min_confidence: float | None = None, **columns: str | None) -> list[Document]:
+        """A document with spans and facts for each text: a string, a dict, or a row of a DataFrame or Series.
 
-        Spans below `min_confidence` are left out, with their triples. The others keep their subjects.
+        Spans below `min_confidence` are left out, with their facts. `column`, `id_column` and `title_column` name the
+        keys or columns to read, where these do not have their usual names.
         """
-        return list(self.stream(texts, min_confidence))
+        return list(self.stream(texts, min_confidence, **columns))
 
-    def stream(self, texts: Text | Iterable[Text], min_confidence: float | None = None) -> Iterator[Document]:
+    def stream(self, texts: Texts, min_confidence: float | None = None, **columns: str | None) -> Iterator[Document]:
         """As `extract`, for more texts than memory holds."""
-        several = [texts] if isinstance(texts, str | Mapping | Document | Entry) else texts
-        for batch in in_batches(_document(text, number) for number, text in enumerate(several, 1)):
-            yield from self._reader.read(batch, min_confidence)
+        for batch in in_batches(_documents(texts, Columns.named(**columns))):
+            for document in self.read(batch, min_confidence):
+                document.facts = self.facts(document)
+                document.triples = [Triple(fact.subject, *fact[1:3]) for fact in document.facts if fact.subject]
+                yield document
+
+    def extract_frame(
+        self, texts: Texts, min_confidence: float | None = None, **columns: str | None
+    ) -> "pandas.DataFrame":
+        """A row for each fact. The facts of a DataFrame or Series keep their row's index and its other columns."""
+        found = [document.facts for document in self.stream(texts, min_confidence, **columns)]
+        names = Columns.named(**columns)
+        if (source := as_frame(texts, names)) is not None:
+            source = other_columns(source, names).iloc[[row for row, facts in enumerate(found) for _ in facts]]
+        return facts_frame((fact for facts in found for fact in facts), source)
+
+    def read(self, batch: Batch, min_confidence: float | None = None) -> Batch:
+        """Give documents their spans. The model reads them reflowed, and the offsets point into the source."""
+        views = [Reflowed(document.text) for document in batch]
+        reflowed = [replace(document, text=view.text) for document, view in zip(batch, views, strict=True)]
+        for document, view, done in zip(batch, views, self._reader.read(reflowed, min_confidence), strict=True):
+            document.spans = view.in_source(done.spans)
+        return batch
 
     def facts(self, document: Document) -> list[Fact]:
         """An extracted document's triples with their evidence; or its entities, if the model finds no facts."""
         return facts_of(document, self.table, self.finds_facts)
 
 
-def _document(text: Text, number: int) -> Document:
-    try:
-        if isinstance(text, Document | Entry):
-            document = Document(text.id, text.title, text.text)
-        else:
-            document = to_document(dict(text) if isinstance(text, Mapping) else {"text": text}, number)
-        check_size(document)
-    except ValueError as error:
-        raise WukuError(f"text {number}: {error}") from error
-    return document
+def _documents(texts: Texts, columns: Columns) -> Iterator[Document]:
+    items: Iterable[tuple[str | int, Text]]
+    if (frame := as_frame(texts, columns)) is not None:
+        items = frame_records(frame, columns)
+    else:
+        several = texts if isinstance(texts, Iterable) and not isinstance(texts, str | bytes | Mapping) else [texts]
+        items = ((str(number), text) for number, text in enumerate(several, 1))  # type: ignore[misc]
+    for label, text in items:
+        try:
+            check_size(document := _document(text, label, columns))
+        except ValueError as error:
+            raise WukuError(f"text {label}: {as_keywords(error)}") from error
+        yield document
+
+
+def _document(text: Text, label: str | int, columns: Columns) -> Document:
+    if isinstance(text, Document):
+        return Document(text.id, text.title, text.text, extra=dict(text.extra), page_starts=text.page_starts)
+    if isinstance(text, Entry):
+        return to_document(text.to_json(), label)
+    if isinstance(text, Mapping):
+        # NaN is what pandas leaves in an empty cell, and is the one thing that differs from itself.
+        cells = {str(name): None if isinstance(cell, float) and cell != cell else cell for name, cell in text.items()}
+        return to_document({"id": label} | with_usual_names(cells, columns), label)
+    return _document({"text": text}, label, Columns())

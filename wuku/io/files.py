@@ -6,13 +6,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
 from wuku.errors import InputError
-from wuku.io.swapping import settle, swap, sync
+from wuku.io.swapping import is_unsettled, settle, swap, sync
 
 MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5")
@@ -93,31 +93,53 @@ def utf8_path(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _work_folder(work: Path, output: Path) -> Iterator[Path]:
-    """A hidden folder for drafts of `output`, cleared of what a killed run left in it."""
+def locked(lock_file: Path, output: Path) -> Iterator[None]:
+    """Keep a second run from writing `output`. The lock's file is gone afterwards."""
     from filelock import FileLock, Timeout
 
+    lock = FileLock(lock_file, timeout=0)
     try:
-        work.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(work / "lock", timeout=0).acquire()
+        lock.acquire()
     except Timeout as error:
         raise InputError(output, None, "is being written by another run") from error
     except OSError as error:
         raise InputError(output, None, f"cannot be written ({error.strerror})") from error
+    try:
+        yield
+    finally:
+        # Where it can be, the file is removed under the lock, so that no other run locks a file that is about to go.
+        # Windows removes no open file, and so has no such race.
+        try:
+            lock_file.unlink(missing_ok=True)
+        except OSError:
+            lock.release()
+            with suppress(OSError):
+                lock_file.unlink()
+        else:
+            lock.release()
+
+
+@contextmanager
+def _work_folder(work: Path, output: Path) -> Iterator[Path]:
+    """A hidden folder for drafts of `output`, cleared of what a killed run left in it."""
     drafts = work / "drafts"
     try:
-        with lock:
-            settle(drafts, output)
-            shutil.rmtree(drafts, ignore_errors=True)
-            drafts.mkdir()
-            yield drafts
+        with locked(work / "lock", output):
+            try:
+                settle(drafts, output)
+                shutil.rmtree(drafts, ignore_errors=True)
+                drafts.mkdir()
+                yield drafts
+            finally:
+                if not is_unsettled(drafts):
+                    shutil.rmtree(drafts, ignore_errors=True)
     except OSError as error:
         if error.errno in _NO_ROOM and Path(error.filename or work).is_relative_to(work):
             raise OSError(error.errno, error.strerror, str(output)) from error
         raise
     finally:
-        if not (drafts / "current").is_symlink():  # or else the output's files still lie here
-            shutil.rmtree(work, ignore_errors=True)
+        with suppress(OSError):
+            work.rmdir()
 
 
 def _beside(path: Path) -> Path:
@@ -154,7 +176,7 @@ def write_file(path: Path) -> Iterator[TextIO]:
 
 @contextmanager
 def write_folder(path: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
-    """Give an empty folder whose contents replace their namesakes in `path`, all at once, when the block ends well.
+    """Give an empty folder whose contents replace their namesakes in `path` when the block ends well.
 
     `stale` names, or matches as a glob, what else of an earlier output must go. Whatever else is in `path` stays.
     """

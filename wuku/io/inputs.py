@@ -1,30 +1,22 @@
-"""What extraction reads: sentences, standard input, text files, JSON lines, a column of a sheet, and folders."""
+"""What extraction reads: sentences, standard input, files and folders."""
 
 import os
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
-import orjson
-
-from wuku.errors import InputError
-from wuku.io.columns import Columns, read_column
-from wuku.io.files import STANDARD_INPUT, read_lines
-from wuku.io.jsonl import read_objects, to_document
-from wuku.io.limits import MAX_TEXT, check_size
-from wuku.io.sheets import SHEET_SUFFIXES
+from wuku.errors import InputError, warn
+from wuku.io.files import STANDARD_INPUT
+from wuku.io.ids import DistinctIds
+from wuku.io.jsonl import to_document
+from wuku.io.limits import check_size
+from wuku.io.readers import READERS, Reading, read_records
 from wuku.records import Document
 from wuku.text.arguments import argument_text
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_SUFFIXES_IN_FOLDERS = (".txt", ".md", *_JSON_SUFFIXES, *SHEET_SUFFIXES)
 _FILE_NAME = re.compile(r"[^。，]*(?:\.[a-z]{2,5}|[/\\])|[\w.~-]*[/\\][\w./\\~-]*|\w+", re.ASCII | re.IGNORECASE)
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
-
-Records = Iterator[tuple[int, dict[str, Any]]]
 
 
 def input_path(source: str) -> Path | None:
@@ -44,89 +36,93 @@ def _files_in(folder: Path) -> list[Path]:
 
     files: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        files += (Path(parent, name) for name in names if not name.startswith((".", "~$")))  # ~$ is Excel's lock
+        # A browser keeps the frames and pictures of NAME.html in NAME_files.
+        stems = {Path(name).stem for name in names if Path(name).suffix.lower() in (".html", ".htm")}
+        folders[:] = [
+            name
+            for name in folders
+            if name[0] != "." and not (name[-6:] in ("_files", ".files") and name[:-6] in stems)
+        ]
+        files += (Path(parent, name) for name in names if not name.startswith((".", "~$")))  # ~$ is Office's lock
     return sorted(files)
+
+
+def _expand(source: str) -> Sequence[Path | str]:
+    path = input_path(source)
+    if path is None or path is STANDARD_INPUT or not path.is_dir():
+        return [path or argument_text(source)]
+    files = _files_in(path)
+    if not (readable := [file for file in files if file.suffix.lower() in READERS]):
+        raise InputError(path, None, f"holds no file that ends in {', '.join(READERS)}")
+    if others := [file for file in files if file.suffix.lower() not in READERS]:
+        warn(path, f"{len(others):,} files of other kinds are not read, such as {others[0].name!r}")
+    return readable
+
+
+def _documents(path: Path, name: str, reading: Reading, ids: DistinctIds, names_file: bool) -> Iterator[Document]:
+    for fields, line, sheet in read_records(path, reading):
+        if line is None and not fields["text"].strip():
+            continue
+        place = (name if names_file or line is None else None, sheet, line)
+        try:
+            document = to_document(fields, ":".join(str(part) for part in place if part))
+            check_size(document)
+        except ValueError as error:
+            raise InputError(f"{path}, sheet {sheet}" if sheet else path, line, str(error)) from error
+        if "id" in fields:
+            document.id = ids.claim(path, document.id, (document.title, document.text))
+        yield document
 
 
 @dataclass
 class Inputs:
-    """The documents that some arguments name, in order."""
+    """The documents that some arguments name, in order. Different documents never share an id that they came with."""
 
     sources: Sequence[str]
-    columns: Columns = Columns()
-    whole_files: bool = False
+    reading: Reading = Reading()
 
     def __post_init__(self) -> None:
-        self.passed_over: list[Path] = []
-        self._parts = [self._expand(source) for source in self.sources]
+        self._parts = list(map(_expand, self.sources))
         self.files = [part for parts in self._parts for part in parts if isinstance(part, Path)]
-        self._names_files = len(self.sources) > 1 or os.path.isdir(self.sources[0])
-
-    def _expand(self, source: str) -> Sequence[Path | str]:
-        path = input_path(source)
-        if path is None or not path.is_dir():
-            return [path or argument_text(source)]
-        files: list[Path] = []
-        for file in _files_in(path):
-            (files if file.suffix.lower() in _SUFFIXES_IN_FOLDERS else self.passed_over).append(file)
-        if not files:
-            raise InputError(path, None, f"holds no file that ends in {', '.join(_SUFFIXES_IN_FOLDERS)}")
-        return files
+        self._names_files = len(self.sources) > 1 or any(map(os.path.isdir, self.sources))
 
     def __iter__(self) -> Iterator[Document]:
-        for position, (source, parts) in enumerate(zip(self.sources, self._parts, strict=True), 1):
-            document = None
-            for part in parts:
-                for document in self._read(part) if isinstance(part, Path) else [Document(str(position), None, part)]:
-                    yield document
-            if document is None and source != "-":  # an earlier program in a pipe may rightly find nothing
-                raise InputError(source, None, "holds no text")
+        with DistinctIds() as ids:
+            for position, (source, parts) in enumerate(zip(self.sources, self._parts, strict=True), 1):
+                empty = []
+                for part in parts:
+                    document = None
+                    for document in self._read(part, position, ids):
+                        yield document
+                    if document is None and part is not STANDARD_INPUT:  # a pipe may rightly bring nothing
+                        empty.append(part)
+                if len(empty) == len(parts):
+                    raise InputError(source, None, "holds no text")
+                for part in empty:
+                    warn(part, "holds no text")
 
-    def _read(self, path: Path) -> Iterator[Document]:
-        name = argument_text(path.as_posix(), "replace")
-        for number, record in self._records(path, name):
-            try:
-                document = to_document({"id": f"{name}:{number}"} | record if self._names_files else record, number)
-                check_size(document)
-            except ValueError as error:
-                raise InputError(path, number, str(error)) from error
-            yield document
-
-    def _records(self, path: Path, name: str) -> Records:
-        if path.suffix.lower() in _JSON_SUFFIXES:
-            return read_objects(path)
-        if path.suffix.lower() in SHEET_SUFFIXES or (self.columns.text and path == STANDARD_INPUT):
-            return read_column(path, self.columns)
-        return _whole_file(path, name) if self.whole_files else _line_records(path)
-
-
-def _whole_file(path: Path, name: str) -> Records:
-    lines, size = [], -1
-    for _, line in read_lines(path):
-        lines.append(line)
-        size += len(line) + 1
-        if size > MAX_TEXT:  # enough to be refused
-            break
-    if any(map(str.strip, lines)):
-        yield 0, {"id": name, "text": "\n".join(lines)}
-
-
-def _line_records(path: Path) -> Records:
-    """A text on each line, or JSON lines if the first line opens an object. A pipe has no suffix to tell."""
-    lines = (item for item in read_lines(path) if item[1].strip())
-    if (first := next(lines, None)) is None:
-        return
-    is_json = _JSON_OBJECT.match(first[1])
-    for number, line in chain([first], lines):
-        try:
-            record = orjson.loads(line) if is_json else {"text": line}
-        except orjson.JSONDecodeError:
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(path, number, "is not one whole JSON object, though the input opens as JSON lines")
-        yield number, record
+    def _read(self, part: Path | str, position: int, ids: DistinctIds) -> Iterator[Document]:
+        if isinstance(part, str):
+            return iter([Document(ids.claim("an argument", str(position), (None, part)), None, part)])
+        name = "-" if part is STANDARD_INPUT else argument_text(part.as_posix(), "replace")
+        return _documents(part, name, self.reading, ids, self._names_files)
 
 
 def read_input(source: str) -> Iterator[Document]:
-    yield from Inputs([source])
+    """Text to learn from. A text file is read by lines, so it may be of any length."""
+    yield from Inputs([source], Reading(lines=True))
+
+
+def read_upload(name: str, content: bytes, reading: Reading = Reading()) -> list[Document]:  # noqa: B008
+    """The documents in a file that came as bytes. Its `name` tells its kind, and stands in its ids and errors."""
+    suffix = re.search(r"\.[a-z]{1,6}$|$", name.lower())[0]  # type: ignore[index]
+    with tempfile.TemporaryDirectory() as folder, DistinctIds() as ids:
+        (path := Path(folder, f"upload{suffix}")).write_bytes(content)
+        try:
+            documents = list(_documents(path, name, reading, ids, names_file=False))
+        except InputError as error:
+            source, line, problem = error.args
+            raise InputError(str(source).replace(str(path), name), line, problem) from error
+    if not documents:
+        raise InputError(name, None, "holds no text")
+    return documents

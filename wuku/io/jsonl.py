@@ -7,16 +7,21 @@ from typing import Any
 import orjson
 
 from wuku.errors import InputError
+from wuku.io.fields import Columns, joined_text
 from wuku.io.files import read_lines, write_file
 from wuku.io.limits import check_size
 from wuku.records import Document, Entry, Link, Span
 
-_DOCUMENT_FIELDS = {"id", "title", "text", "paragraphs", "infobox", "spans", "page_starts"}
+_DOCUMENT_FIELDS = {"id", "title", "text", "paragraphs", "headings", "infobox", "spans", "page_starts"}
 
 
 def read_objects(path: Path, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Stream (line number, object), passing over empty lines."""
-    for number, line in read_lines(path, encoding):
+    return parse_objects(path, read_lines(path, encoding))
+
+
+def parse_objects(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in lines:
         if not line.strip():
             continue
         try:
@@ -29,8 +34,12 @@ def read_objects(path: Path, encoding: str | None = None) -> Iterator[tuple[int,
         yield number, record
 
 
+def json_line(item: Any) -> str:
+    return orjson.dumps(item, default=str).decode() + "\n"
+
+
 def to_line(record: Entry | Document) -> str:
-    return orjson.dumps(record.to_json()).decode() + "\n"
+    return json_line(record.to_json())
 
 
 def write_records(path: Path, records: Iterable[Entry | Document]) -> int:
@@ -89,6 +98,10 @@ def _paragraphs(record: dict[str, Any]) -> list[str]:
 
 
 def to_entry(record: dict[str, Any], number: int) -> Entry:
+    if not (record.get("paragraphs") or record.get("text")) and (names := Columns().holding_text(record)):
+        record = {key: item for key, item in record.items() if key not in names} | {
+            "paragraphs": joined_text(record, names).splitlines()
+        }
     document = to_document(record, number)
     if not document.title or not document.title.strip():
         raise ValueError(f'an entry needs a "title"; the fields here are {list(record)}')

@@ -3,6 +3,7 @@
 from wuku.records import Document, Entry
 
 MAX_TEXT, MAX_INFOBOX = 1_000_000, 100_000  # characters
+MAX_PAGE, MAX_WHOLE_JSON = 20_000_000, 100_000_000  # of files that are parsed whole
 MAX_TITLE = 1000  # a title, like an id, is repeated in each of its facts
 
 

@@ -1,17 +1,15 @@
-"""Replacing many files of a folder in one step, while the folder itself and its other files stay where they are.
+"""Replacing many files of a folder by plain renames, while the folder itself and its other files stay where they are.
 
-The work folder holds `new`, `old` (hard links to the present files) and the link `current`. Each file first becomes a
-link through `current`, which points at `old`. One rename turns `current` to `new`, and then the links become plain
-files again. So whenever the process dies, the folder reads as wholly old or wholly new.
+All the old files first move out, to `leaving` in the work folder, and only then do those in `new` move in. So the
+folder never holds some of each. One rename, of `leaving` to `left`, parts the two steps. If the process dies, `settle`
+undoes the first step or finishes the second.
 """
 
-import errno
 import os
+import shutil
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from pathlib import Path
-
-_NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EXDEV, errno.EINVAL)
 
 
 def sync(*paths: Path) -> None:
@@ -27,20 +25,14 @@ def sync(*paths: Path) -> None:
 
 def swap(work: Path, folder: Path, stale: Iterable[str]) -> None:
     """Put the files of `work/new` in place of their namesakes in `folder`, and of what matches a `stale` pattern."""
-    new = work / "new"
+    new, leaving = work / "new", work / "leaving"
     outgoing = [folder / item.name for item in new.iterdir()] + [path for name in stale for path in folder.glob(name)]
     # What lies behind a link to a folder is the user's.
     outgoing = [path for path in outgoing if not (work.is_relative_to(path) or path.is_symlink() and path.is_dir())]
-    names = sorted(_files(new, [new]) | _files(folder, outgoing))
-    for name in names:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    leaving.mkdir()
     try:
-        _turn(work, folder, names)
-    except OSError as error:
-        if error.errno not in _NO_LINKS:
-            raise
-        for name in names:  # the best that a file system without links can do
-            _take(new / name, folder / name)
+        _move(folder, leaving, _files(folder, outgoing))
+        leaving.rename(work / "left")
     finally:
         settle(work, folder)
     for path in outgoing:
@@ -49,48 +41,25 @@ def swap(work: Path, folder: Path, stale: Iterable[str]) -> None:
                 os.rmdir(emptied)
 
 
+def is_unsettled(work: Path) -> bool:
+    """Whether files that belong in the folder still lie in the work folder."""
+    return (work / "leaving").is_dir() or (work / "left").is_dir()
+
+
 def settle(work: Path, folder: Path) -> None:
-    """Make plain files of the links that a swap has left, whether or not it came to its turn."""
-    if not (work / "current").is_symlink():
-        return
-    for name in _files(work / "links", [work / "links"]):
-        if (folder / name).is_symlink() and (folder / name).readlink() == _route(work, folder, name):
-            _take(work / "current" / name, folder / name)
-    sync(folder)
-    (work / "current").unlink()
+    """Make the folder wholly old or wholly new, wherever a swap stopped."""
+    for mark, source in ((work / "leaving", work / "leaving"), (work / "left", work / "new")):
+        if mark.is_dir():
+            _move(source, folder, _files(source, [source]))
+            sync(folder)
+            mark.rename(work / "settled")
 
 
-def _turn(work: Path, folder: Path, names: list[Path]) -> None:
+def _move(source: Path, target: Path, names: list[Path]) -> None:
     for name in names:
-        for side in ("old", "links"):
-            (work / side / name).parent.mkdir(parents=True, exist_ok=True)
-        (work / "links" / name).touch()  # the list that `settle` reads
-        if (folder / name).exists():
-            (work / "old" / name).hardlink_to((folder / name).resolve())
-    _link(work, work / "current", Path("old"))
-    sync(work)
-    for name in names:
-        _link(work, folder / name, _route(work, folder, name))
-    sync(folder)
-    _link(work, work / "current", Path("new"))
-    sync(work)
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(source / name, target / name)  # a rename, unless a linked folder leads to another disk
 
 
-def _route(work: Path, folder: Path, name: Path) -> Path:
-    return Path(os.path.relpath(work / "current" / name, (folder / name).parent))
-
-
-def _link(work: Path, path: Path, target: Path) -> None:
-    (work / "link").symlink_to(target)
-    (work / "link").replace(path)
-
-
-def _take(source: Path, path: Path) -> None:
-    if source.exists():
-        source.replace(path)
-    else:
-        path.unlink(missing_ok=True)
-
-
-def _files(root: Path, paths: list[Path]) -> set[Path]:
-    return {item.relative_to(root) for path in paths for item in (path, *path.rglob("*")) if item.is_file()}
+def _files(root: Path, paths: list[Path]) -> list[Path]:
+    return sorted({item.relative_to(root) for path in paths for item in (path, *path.rglob("*")) if item.is_file()})

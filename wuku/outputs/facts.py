@@ -4,26 +4,33 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any
 
+from wuku.io.layout import plain_words
+from wuku.io.wrapping import without_soft_breaks
 from wuku.records import Document, Fact, Span, Triple
 from wuku.table import Table
 from wuku.text.sentences import split_sentences
+from wuku.values.types import type_of
 
 _SENTENCE_REACH = 500  # or a text without full stops would be repeated whole for each of its facts
 
 
 def stating_spans(spans: Iterable[Span], table: Table) -> list[Span]:
-    """The spans that state a fact, each fact once, as it is first worded. A link becomes a span of its relation."""
-    first: dict[tuple[str, str, str], Span] = {}
+    """The most confident span for each fact, in the order of first statement. A link becomes a span of its relation."""
+    best: dict[tuple[str | None, ...], Span] = {}
     for span in spans:
-        stated = [] if table.by_name[span.label].type == "name" else [span]
+        stated = [] if type_of(table.by_name[span.label]).is_subject else [span]
         stated += [
             Span(span.start, span.end, span.text, link.relation, link.subject, link.confidence, span.subject)
             for link in span.links
+            if link.subject != span.subject
         ]
         for item in stated:
             if item.subject:
-                first.setdefault((item.subject, item.label, str(item.value or item.text)), item)
-    return list(first.values())
+                value = plain_words(item.text) if item.value is None else str(item.value)
+                key = item.subject, item.label, value, item.unit, item.qualifier
+                if key not in best or (item.confidence or 0) > (best[key].confidence or 0):
+                    best[key] = item
+    return list(best.values())
 
 
 def triples_of(document: Document, table: Table) -> list[Triple]:
@@ -35,12 +42,12 @@ def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list
     spans = stating_spans(document.spans, table) if finds_facts else document.spans
     if not spans:
         return []
-    starts, ends = zip(*split_sentences(document.text), strict=True)
+    starts, ends = zip(*split_sentences(without_soft_breaks(document.text)), strict=True)
     facts = []
     for span in spans:
         start = max(starts[bisect_right(starts, span.start) - 1], span.start - _SENTENCE_REACH)
         end = min(ends[bisect_left(ends, span.end)], span.end + _SENTENCE_REACH)
-        statement = span.subject, span.label, span.text, span.value, span.unit, span.confidence
+        statement = span.subject, span.label, plain_words(span.text), span.value, span.unit, span.confidence
         place = document.id, document.text[start:end], span.start, span.end, start
         source = document.page_of(span.start), document.title, document.extra or None
         facts.append(Fact(*statement, *place, span.qualifier, *source))

@@ -10,17 +10,17 @@ from wuku.outputs.facts import value_text
 from wuku.records import Fact
 from wuku.table import Table
 from wuku.text.normalising import normalise
+from wuku.values.types import TEXT, type_of
 
 ENTITY, VALUE, DOCUMENT = "Entity", "Value", "Document"
-_THINGS = ("name", "kind", "part", "country", "organisation", "person", "place", "formation")
 
 
 class Node(NamedTuple):
     kind: str
     name: str
-    value: Any = None  # it, its unit and its attribute's type are set only on a VALUE
+    value: Any = None  # it, its unit and its XML Schema type are set only on a VALUE
     unit: str | None = None
-    type: str | None = None
+    datatype: str | None = None
 
 
 class Edge(NamedTuple):
@@ -35,17 +35,17 @@ def digest(*parts: object) -> str:
 
 
 def _entity(name: str) -> Node:
-    return Node(
-        ENTITY, " ".join(normalise(name).split())
-    )  # as values are normalised, so that a part meets its own facts
+    """Names are normalised as values are, so that a part meets its own facts."""
+    return Node(ENTITY, " ".join(normalise(name).split()))
 
 
 def _ends(fact: Fact, table: Table) -> tuple[Node, Node]:
     name = value_text(fact.value) or fact.text
     if fact.subject is None:
         return Node(DOCUMENT, value_text(fact.document)), _entity(name)
-    kind = table.by_name[fact.attribute].type if fact.attribute in table.by_name else "text"
-    return _entity(fact.subject), _entity(name) if kind in _THINGS else Node(VALUE, name, fact.value, fact.unit, kind)
+    kind = type_of(table.by_name[fact.attribute]) if fact.attribute in table.by_name else TEXT
+    target = _entity(name) if kind.is_entity else Node(VALUE, name, fact.value, fact.unit, kind.datatype(fact.value))
+    return _entity(fact.subject), target
 
 
 def edges(facts: Iterable[Fact], table: Table) -> Iterator[Edge]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
+from wuku.outputs.columns import extra_cells
 from wuku.outputs.facts import amounts, value_text
 from wuku.outputs.graph import VALUE, Node, digest, edges
 from wuku.records import Fact
@@ -14,12 +15,11 @@ PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
-    **{name: f"urn:wuku:{name}:" for name in ("entity", "document", "attribute", "fact", "term")},
+    **{name: f"urn:wuku:{name}:" for name in ("entity", "document", "attribute", "fact", "term", "column")},
 }
 _UNSAFE_IN_NAMES = re.compile(r"^-|[^A-Za-z0-9_一-鿿-]")  # what is left is valid in an IRI, and after a Turtle prefix
 _UNSAFE_IN_STRINGS = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029"\\]')
-_DATE = re.compile(r"[0-9]{4}(?:-[0-9]{2}){0,2}")
-_DATE_TYPES = ("gYear", "gYearMonth", "date")
+_IDENTIFYING = Fact._fields.index("qualifier")  # the fields from which a statement gets its name
 
 Description = tuple[str, list[tuple[str, str]]]  # a subject, and its predicates with their objects
 
@@ -41,18 +41,19 @@ class _Terms:
     def node(self, node: Node) -> str:
         if node.kind != VALUE:
             return self.iri(node.kind.lower(), node.name)
-        if node.type == "date" and node.value and _DATE.fullmatch(node.name):
-            return self.literal(node.name, _DATE_TYPES[node.name.count("-")])
-        return self.literal(node.value if isinstance(node.value, int | float) else node.name)
+        return self.literal(node.value if isinstance(node.value, int | float) else node.name, node.datatype)
 
     def evidence(self, fact: Fact) -> Iterator[tuple[str, str]]:
         low, high = amounts(fact.value)
         details = {"text": fact.text, "unit": fact.unit, "low": low, "high": high, "confidence": fact.confidence}
-        source = {"document": value_text(fact.document) or None, "sentence": fact.sentence}
-        offsets = {"start": fact.start, "end": fact.end, "sentenceStart": fact.sentence_start}
-        for name, value in (details | source | offsets).items():
+        source = {"document": value_text(fact.document) or None, "sentence": fact.sentence, "title": fact.title}
+        places = {"start": fact.start, "end": fact.end, "sentenceStart": fact.sentence_start, "page": fact.page}
+        for name, value in (details | {"qualifier": fact.qualifier} | source | places).items():
             if value is not None:
-                yield self.iri("term", name), self.literal(value, "integer" if name in offsets else None)
+                yield self.iri("term", name), self.literal(value, "integer" if name in places else None)
+        for name, cell in extra_cells(fact).items():
+            if cell is not None:
+                yield self.iri("column", name), self.literal(str(cell) if isinstance(cell, bool) else cell)
 
 
 def _descriptions(facts: Iterable[Fact], table: Table, terms: _Terms) -> Iterator[Description]:
@@ -64,7 +65,7 @@ def _descriptions(facts: Iterable[Fact], table: Table, terms: _Terms) -> Iterato
         triple = terms.node(source), terms.iri("attribute", fact.attribute), terms.node(target)
         yield triple[0], [triple[1:]]
         statement = zip(parts, (terms.iri("rdf", "Statement"), *triple), strict=True)
-        yield terms.iri("fact", digest(*fact)), [*statement, *terms.evidence(fact)]
+        yield terms.iri("fact", digest(*fact[:_IDENTIFYING])), [*statement, *terms.evidence(fact)]
 
 
 def ntriples_lines(facts: Iterable[Fact], table: Table) -> Iterator[str]:

@@ -1,27 +1,21 @@
 """Rows as CSV, Excel or Parquet. They are streamed, and text stays text."""
 
+import errno
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from wuku.errors import WukuError
 from wuku.io.files import draft_of
-from wuku.io.sheets import write_rows
-from wuku.outputs.facts import amounts, value_text
-from wuku.records import Fact
+from wuku.io.sheets import csv_lines
+from wuku.outputs.streams import write_lines
 
 Header = Sequence[str] | Mapping[str, type]
 Rows = Iterable[Sequence[Any]]
-
-FACT_COLUMNS: dict[str, type] = {
-    **dict.fromkeys(("subject", "attribute", "text", "value", "unit"), str),
-    **dict.fromkeys(("low", "high", "confidence"), float),
-    **dict.fromkeys(("document", "sentence"), str),
-    **dict.fromkeys(("start", "end", "sentence_start"), int),
-}
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_UNITS = 32_767  # of UTF-16
@@ -30,11 +24,8 @@ _ESCAPED_IN_EXCEL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-
 _PARQUET_GROUP_ROWS = 10_000
 
 
-def fact_row(fact: Fact) -> tuple[Any, ...]:
-    """The cells under FACT_COLUMNS."""
-    value = value_text(fact.value) if isinstance(fact.value, list | tuple) else fact.value
-    source = value_text(fact.document), fact.sentence, fact.start, fact.end, fact.sentence_start
-    return fact.subject, fact.attribute, fact.text, value, fact.unit, *amounts(fact.value), fact.confidence, *source
+def write_csv(output: Path | None, header: Header, rows: Rows, separator: str = ",") -> None:
+    write_lines(output, csv_lines(list(header), rows, separator))
 
 
 def _excel_text(text: str) -> str:
@@ -45,16 +36,22 @@ def _excel_text(text: str) -> str:
     return units[: 2 * (EXCEL_CELL_UNITS - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def _write_excel(path: Path, header: Header, rows: Rows) -> None:
+def write_excel(path: Path, header: Header, rows: Rows) -> None:
     import openpyxl
+    from lxml.etree import SerialisationError
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     def add_sheet() -> Any:
         sheet = book.create_sheet()
-        unfinished.callback(sheet.close)  # or a fault in the rows ends with openpyxl's tracebacks
+        unfinished.callback(abandon, sheet)
         sheet.freeze_panes = "A2"
         append(sheet, header)
         return sheet
+
+    def abandon(sheet: Any) -> None:
+        with suppress(Exception):  # left open, it would print tracebacks when it is collected
+            sheet.close()
 
     def append(sheet: Any, row: Iterable[Any]) -> None:
         cells = list(row)
@@ -66,16 +63,20 @@ def _write_excel(path: Path, header: Header, rows: Rows) -> None:
 
     book = openpyxl.Workbook(write_only=True)
     with draft_of(path) as draft, ExitStack() as unfinished:
-        sheet = add_sheet()
-        for count, row in enumerate(rows):
-            if count and count % (EXCEL_ROWS - 1) == 0:
-                sheet = add_sheet()
-            append(sheet, row)
-        unfinished.pop_all()
-        book.save(draft)
+        try:
+            sheet = add_sheet()
+            for count, row in enumerate(rows):
+                if count and count % (EXCEL_ROWS - 1) == 0:
+                    sheet = add_sheet()
+                append(sheet, row)
+            with ZipFile(draft, "w", ZIP_DEFLATED) as archive:  # `book.save` would leave it open after a fault
+                ExcelWriter(book, archive).write_data()
+        except SerialisationError as error:  # lxml's word for a failed write, such as IO_ENOSPC
+            code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+            raise OSError(code, os.strerror(code), str(path)) from error
 
 
-def _write_parquet(path: Path, header: Header, rows: Rows) -> None:
+def write_parquet(path: Path, header: Header, rows: Rows) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
@@ -90,20 +91,8 @@ def _write_parquet(path: Path, header: Header, rows: Rows) -> None:
             writer.write_table(pyarrow.table(typed, schema=schema))
 
 
-def _write_csv(path: Path, header: Header, rows: Rows) -> None:
-    write_rows(path, list(header), rows)
-
-
-TABLE_WRITERS = {"csv": _write_csv, "xlsx": _write_excel, "parquet": _write_parquet}
+TABLE_WRITERS = {"csv": write_csv, "xlsx": write_excel, "parquet": write_parquet}
 
 
 def write_table(path: Path, header: Header, rows: Rows, form: str | None = None) -> None:
-    """Write rows in the form that the suffix names, unless `form` does.
-
-    Parquet's columns are text, unless the header maps each name to str, int, float or bool. Past Excel's limits, rows
-    go on in a further sheet, and a cell is cut with an ellipsis.
-    """
-    form = form or path.suffix.lower().removeprefix(".")
-    if form not in TABLE_WRITERS:
-        raise WukuError(f"{path} must end in one of {', '.join(f'.{name}' for name in TABLE_WRITERS)}")
-    TABLE_WRITERS[form](path, header, rows)
+    TABLE_WRITERS[form or path.suffix.lower()[1:]](path, header, rows)

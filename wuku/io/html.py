@@ -1,0 +1,184 @@
+"""The main text of a web page, with its headings and table rows."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from wuku.io.tables import table_lines
+
+_BLOCKS = {
+    *("address", "article", "blockquote", "body", "br", "caption", "center", "dd", "div", "dl", "dt", "figcaption"),
+    *("form", "header", "hr", "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul"),
+}
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_UNREAD = {
+    *("annotation", "aside", "button", "del", "footer", "head", "iframe", "nav", "noscript", "rp", "rt", "s"),
+    *("script", "select", "style", "svg", "template", "textarea"),
+}
+_HIDDEN = re.compile(r"display\s*:\s*none|editsection|edit-icon|navbox|sortkey|catlinks")
+_CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_WIDE = "[\u3001-\u9fff\uff00-\uffef]"
+_SOURCE_BREAK = re.compile(rf"(?<={_WIDE})[ \t]*\n\s*|(?<!\s)[ \t]*\n\s*(?={_WIDE})")  # is no space in Chinese
+_NOT_WORDS = re.compile(r"\[[^][]*]|[\W\d_]")
+_LONGEST_CELL = 300  # characters; a table with more in a cell lays out the page
+_MOST_SPANNED = 50  # rows or columns
+_ANCHOR = 10  # letters, which tell a line of the main text from a line of a menu
+_SHORT_PAGE = 250  # characters; in less, trafilatura tells nothing apart
+
+OPENS_PAGE = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|div|article|table)\b)", re.I
+)
+
+
+class MainText(NamedTuple):
+    title: str | None
+    paragraphs: list[str]
+    url: str | None = None
+    date: str | None = None
+
+
+class _Line(NamedTuple):
+    text: str
+    kind: str  # a heading's tag, "row", "links" or "prose"
+
+
+def raised(text: str) -> str:
+    """Superscript as plain text, so that 10⁵ does not become 105. A citation mark is left out."""
+    return "" if _CITATION.fullmatch(text) else text.translate(_RAISED)
+
+
+class _Lines:
+    """The text of an element, broken into lines as a browser breaks it."""
+
+    def __init__(self, element: Any) -> None:
+        self.lines: list[_Line] = []
+        self._parts: list[str] = []
+        self._linked = 0
+        self._read(element)
+        self._end_line()
+
+    def _end_line(self, kind: str = "prose") -> None:
+        if text := " ".join(_SOURCE_BREAK.sub("", "".join(self._parts)).split()):
+            self.lines.append(_Line(text, "links" if kind == "prose" and self._linked > 0.8 * len(text) else kind))
+        self._parts, self._linked = [], 0
+
+    def _read(self, element: Any) -> None:
+        self._parts.append(element.text or "")
+        for child in element:
+            if _is_shown(child):
+                self._read_child(child)
+            self._parts.append(child.tail or "")
+
+    def _read_child(self, child: Any) -> None:
+        if child.tag == "sup":
+            self._parts.append(raised(child.text_content()))
+        elif child.tag in _HEADINGS:
+            self._end_line()
+            self._parts.append(_cell_text(child, " "))
+            self._end_line(child.tag)
+        elif child.tag in _BLOCKS:
+            self._end_line()
+            if child.tag == "pre":
+                self.lines += (_Line(line, "prose") for line in child.text_content().splitlines() if line.strip())
+            elif rows := _grid(child) if child.tag == "table" else _definitions(child) if child.tag == "dl" else []:
+                self.lines += (_Line("".join(line), "row") for line in table_lines(rows))
+            else:
+                self._read(child)
+                self._end_line()
+        else:
+            self._read(child)
+            self._linked += len(child.text_content().strip()) if child.tag == "a" else 0
+
+
+def _is_shown(element: Any) -> bool:
+    if not isinstance(element.tag, str) or element.tag in _UNREAD or element.get("hidden") is not None:
+        return False
+    return not _HIDDEN.search(f"{element.get('style')} {element.get('class')}")
+
+
+def _cell_text(cell: Any, separator: str = "；") -> str:
+    return separator.join(line.text for line in _Lines(cell).lines)
+
+
+def _definitions(listing: Any) -> list[list[str | None]]:
+    rows: list[list[str | None]] = []
+    key = None
+    if {child.tag for child in listing} == {"dt", "dd"}:
+        for child in listing:
+            if child.tag == "dd":
+                rows.append([key, _cell_text(child)])
+            else:
+                key = "".join(_cell_text(child).split())
+    return rows
+
+
+def _grid(table: Any) -> list[list[str | None]]:
+    """The rows of a table of data, or none of a table that lays out the page."""
+    rows: list[list[str | None]] = [[_cell_text(caption)] for caption in table.findall("caption")]
+    above: dict[int, tuple[int, str | None]] = {}  # for a column, the last row that a cell spans, and the cell
+    for number, line in enumerate(filter(_is_shown, table.xpath("tr | */tr"))):
+        row: list[str | None] = []
+        for cell in filter(_is_shown, line.xpath("td | th")):
+            while len(row) in above and above[len(row)][0] >= number:
+                row.append(above[len(row)][1])
+            if cell.xpath(".//table | .//h1 | .//h2") or len(text := _cell_text(cell)) > _LONGEST_CELL:
+                if "infobox" not in table.get("class", ""):
+                    return []
+                text = _cell_text(cell)
+            for content in [text, *[None] * (_spanned(cell, "colspan") - 1)]:
+                above[len(row)] = number + _spanned(cell, "rowspan") - 1, content
+                row.append(content)
+        rows.append(row)
+    return rows
+
+
+def _spanned(cell: Any, name: str) -> int:
+    count = cell.get(name, "").strip()[:3]
+    return min(max(int(count), 1), _MOST_SPANNED) if count.isdecimal() else 1
+
+
+def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
+    """All that lies between the first and last lines of `main`, with the headings and rows that adjoin them."""
+    main = _NOT_WORDS.sub("", main)
+
+    def anchors(order: range) -> Iterator[int]:
+        for index in order:
+            letters = _NOT_WORDS.sub("", lines[index].text)
+            if lines[index].kind != "links" and len(letters) >= _ANCHOR and letters[: 3 * _ANCHOR] in main:
+                yield index
+
+    def adjoins(index: int) -> bool:
+        if not 0 <= index < len(lines) or lines[index].kind == "links":
+            return False
+        return lines[index].kind != "prose" or _NOT_WORDS.sub("", lines[index].text) in main
+
+    first = next(anchors(range(len(lines))), 0)
+    last = next(anchors(range(len(lines) - 1, -1, -1)), len(lines) - 1)
+    while adjoins(first - 1):
+        first -= 1
+    while adjoins(last + 1):
+        last += 1
+    return lines[first : last + 1]
+
+
+def main_text(html: str) -> MainText:
+    """Trafilatura tells where the main text lies. It loses cells and joins digits, so the lines are made here."""
+    import lxml.html
+    import trafilatura
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    if (root := lxml.etree.fromstring(html.encode(errors="replace"), parser)) is None:
+        return MainText(None, [])
+    lines = _Lines(root).lines
+    top_headings = [line.text for line in lines if line.kind == "h1"]
+    # The day on which a page was first published, and only where the page marks it as such
+    dating = {"original_date": True, "extensive_search": False}
+    found: Any = trafilatura.bare_extraction(
+        root, include_comments=False, with_metadata=True, date_extraction_params=dating
+    )
+    if found and sum(len(line.text) for line in lines if line.kind != "links") > _SHORT_PAGE:
+        lines = _main_lines(lines, found.text or "")
+    title = top_headings[0] if len(top_headings) == 1 else found.title if found and not top_headings else None
+    paragraphs = [line.text for line in lines if line.kind != "links" and (line.kind, line.text) != ("h1", title)]
+    return MainText(title, paragraphs, found and found.url, found and found.date)

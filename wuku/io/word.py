@@ -1,0 +1,78 @@
+"""The text of a Word document, as it reads with its tracked changes accepted."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from wuku.errors import InputError, warn
+from wuku.io.html import raised
+from wuku.io.tables import table_lines
+
+MAX_XML_BYTES = 200_000_000
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_SIGNS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+# A text box is stored twice, the second time as a fallback for old programs.
+_UNREAD = (f"{_W}del", f"{_W}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+_MOST_SPANNED = 63  # Word's own limit on columns
+
+
+def _outermost(element: Any, *names: str) -> Iterator[Any]:
+    """The descendants with these names that lie inside no other, however controls and revisions wrap them."""
+    for child in element:
+        if child.tag in (_W + name for name in names):
+            yield child
+        elif child.tag not in _UNREAD:
+            yield from _outermost(child, *names)
+
+
+def _setting(element: Any, group: str, name: str) -> str | None:
+    found = element.find(f"{_W}{group}/{_W}{name}")
+    return None if found is None else found.get(f"{_W}val", "on")
+
+
+def _run_text(run: Any) -> str:
+    if _setting(run, "rPr", "vanish") in ("on", "1", "true"):
+        return ""
+    text = "".join(part.text or "" if part.tag == f"{_W}t" else _SIGNS.get(part.tag, "") for part in run)
+    return raised(text) if _setting(run, "rPr", "vertAlign") == "superscript" else text
+
+
+def _lines(container: Any) -> Iterator[str]:
+    for block in _outermost(container, "p", "tbl"):
+        if block.tag == f"{_W}tbl":
+            yield from map("".join, table_lines(_grid(block)))
+            continue
+        yield from filter(None, map(str.strip, "".join(map(_run_text, _outermost(block, "r"))).split("\n")))
+        for box in _outermost(block, "txbxContent"):
+            yield from _lines(box)
+
+
+def _grid(table: Any) -> list[list[str | None]]:
+    rows: list[list[str | None]] = []
+    for line in _outermost(table, "tr"):
+        row: list[str | None] = []
+        for cell in _outermost(line, "tc"):
+            continues = _setting(cell, "tcPr", "vMerge") in ("on", "continue") and rows and len(row) < len(rows[-1])
+            row.append(rows[-1][len(row)] if continues else "；".join(_lines(cell)))
+            row += [None] * (min(int(_setting(cell, "tcPr", "gridSpan") or 1), _MOST_SPANNED) - 1)
+        rows.append(row)
+    return rows
+
+
+def read_word(path: Path) -> str:
+    """python-docx's own `paragraphs` would leave out insertions, content controls and text boxes."""
+    import docx
+
+    with path.open("rb") as file:
+        try:
+            size = sum(part.file_size for part in ZipFile(file).infolist() if "/media/" not in part.filename)
+            body = docx.Document(file).element.body if size <= MAX_XML_BYTES else None
+            text = "\n".join(_lines([] if body is None else body))
+        except Exception as error:  # zipfile, zlib and the XML parser share no narrower class
+            raise InputError(path, None, "is not a Word document, or is damaged or has a password") from error
+    if body is None:
+        raise InputError(path, None, f"unpacks to more than the limit of {MAX_XML_BYTES:,} bytes")
+    if next(body.iter(f"{_W}footnoteReference", f"{_W}endnoteReference"), None) is not None:
+        warn(path, "its footnotes and endnotes are not read")
+    return text
