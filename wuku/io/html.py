@@ -1,6 +1,7 @@
 """The main text of a web page, with its headings and table rows."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -164,6 +165,7 @@ def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
 
 def main_text(html: str) -> MainText:
     """Trafilatura tells where the main text lies. It loses cells and joins digits, so the lines are made here."""
+    warnings.filterwarnings("ignore", "SOCKS support")  # from trafilatura's downloader, which is not used
     import lxml.html
     import trafilatura
 
