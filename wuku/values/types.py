@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wuku.table import Attribute, Table
+from wuku.table import Attribute, Table, Unit
 from wuku.text.normalising import key_of
+from wuku.values.context import Context
 from wuku.values.dates import Period
 from wuku.values.lists import split_items
-from wuku.values.quantities import Quantity
+from wuku.values.quantities import Quantity, currency_of
 
 if TYPE_CHECKING:
     from wuku.values.reader import ValueReader
@@ -52,9 +53,9 @@ class ValueType:
         """Every value in an infobox cell."""
         return [item for item in split_items(text) if item not in reader.no_value]
 
-    def item(self, reader: "ValueReader", attribute: Attribute, text: str, before: str, after: str) -> Any:
-        """The one value that a span states, or None. `before` and `after` are the text beside it."""
-        return " ".join(text.split())
+    def item(self, reader: "ValueReader", attribute: Attribute, span: Context) -> Any:
+        """The one value that a span states, or None."""
+        return " ".join(span.text.split())
 
     def comparable(self, reader: "ValueReader", attribute: Attribute, item: Any) -> Any:
         return key_of(item)
@@ -89,8 +90,8 @@ class CountryType(ValueType):
         items, countries = super().parse(reader, attribute, text), reader.countries
         return [countries[name] for item in items for name in countries.find(item) if len(name) > 1 or name == item]
 
-    def item(self, reader: "ValueReader", attribute: Attribute, text: str, before: str, after: str) -> str:
-        name = super().item(reader, attribute, text, before, after)
+    def item(self, reader: "ValueReader", attribute: Attribute, span: Context) -> str:
+        name = super().item(reader, attribute, span)
         return str(reader.countries.meanings.get(name, name))
 
 
@@ -98,26 +99,26 @@ class DateType(ValueType):
     def parse(self, reader: "ValueReader", attribute: Attribute, text: str) -> list[Period]:
         return reader.dates.parse(text)
 
-    def item(self, reader: "ValueReader", attribute: Attribute, text: str, before: str, after: str) -> Period | None:
-        return next(iter(reader.dates.parse(text)), None)
+    def item(self, reader: "ValueReader", attribute: Attribute, span: Context) -> Period | None:
+        return reader.dates.read(span)
 
     def comparable(self, reader: "ValueReader", attribute: Attribute, item: Period) -> Period:
         return item
 
     def value(self, reader: "ValueReader", attribute: Attribute, item: Period) -> Value:
-        return Value(str(item))
+        return Value(str(item), None, item.qualifier)
 
     def covers(self, vague: Period, exact: Period) -> bool:
-        return vague.contains(exact)
+        return vague.bounds.contains(exact.bounds)
 
     def agrees(self, one: Period, other: Period, tolerance: float = 0) -> bool:
-        return one.first <= (*other.last, 99) and other.first <= (*one.last, 99)
+        return one.bounds.overlaps(other.bounds)
 
     def conflicts(self, one: Period, other: Period, tolerance: float = 0) -> bool:
         return not self.agrees(one, other)
 
     def vagueness(self, item: Period) -> tuple[float, ...]:
-        return -item.precision, item.last[0] - item.first[0]
+        return item.bounds.last[0] - item.bounds.first[0], -item.bounds.precision
 
     def datatype(self, value: Any) -> str | None:
         is_point = isinstance(value, str) and re.fullmatch(r"[0-9]{4}(?:-[0-9]{2}){0,2}", value)
@@ -128,32 +129,37 @@ class QuantityType(ValueType):
     def parse(self, reader: "ValueReader", attribute: Attribute, text: str) -> list[Quantity]:
         return [quantity for quantity in reader.quantities.parse(text) if reader.can_state(attribute, quantity)]
 
-    def item(self, reader: "ValueReader", attribute: Attribute, text: str, before: str, after: str) -> Quantity | None:
-        return next(iter(self.parse(reader, attribute, text)), None)
+    def item(self, reader: "ValueReader", attribute: Attribute, span: Context) -> Quantity | None:
+        # 时速 makes a speed of 600英里, but leaves 30节 as it is.
+        readings = map(reader.quantities.read, dict.fromkeys((span, span.replacing("时速", "每时"))))
+        return next((quantity for quantity in readings if quantity and reader.can_state(attribute, quantity)), None)
 
     def comparable(self, reader: "ValueReader", attribute: Attribute, item: Quantity) -> Quantity:
         """A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h."""
+        if currency_of(item.dimension):
+            return item
         units = reader.units_of(attribute)
         scale = units[0].factor / next(unit.factor for unit in units if unit.dimension == item.dimension)
-        return Quantity(item.low * scale, item.high * scale, units[0].dimension, item.rounding * scale)
+        return Quantity(item.low * scale, item.high * scale, units[0].dimension, item.rounding * scale, item.qualifier)
 
     def value(self, reader: "ValueReader", attribute: Attribute, item: Quantity) -> Value:
+        if currency := currency_of(item.dimension):
+            return Value(item.amount_in(Unit(item.dimension, 1)), currency, item.qualifier)
         amount = self.comparable(reader, attribute, item).amount_in(reader.units_of(attribute)[0])
-        return Value(amount, attribute.units[0])
+        return Value(amount, attribute.units[0], item.qualifier)
 
     def covers(self, vague: Quantity, exact: Quantity) -> bool:
-        return vague.agrees(exact)
+        return vague.covers(exact)
 
     def agrees(self, one: Quantity, other: Quantity, tolerance: float = 0) -> bool:
-        gap = max(one.low, other.low) - min(one.high, other.high)
-        is_near = gap <= tolerance * min(one.high, other.high) or one.agrees(other) or other.agrees(one)
-        return is_near and one.dimension == other.dimension
+        return one.overlaps(other, tolerance)
 
     def conflicts(self, one: Quantity, other: Quantity, tolerance: float = 0) -> bool:
         return one.dimension == other.dimension and not self.agrees(one, other, tolerance)
 
     def vagueness(self, item: Quantity) -> tuple[float, ...]:
-        return (item.rounding,)
+        low, high = item.bounds
+        return (high - item.high) + (item.low - low), item.rounding
 
     def datatype(self, value: Any) -> str | None:
         return "decimal" if isinstance(value, int | float) else None
