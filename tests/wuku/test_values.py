@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -307,3 +308,11 @@ def test_the_table_says_what_can_stand_in_a_name(values, table):
     assert values.stands_in_name(bore)
     assert not values.stands_in_name(reach)
     assert not ValueReader(Table([], {}, table.units, {})).stands_in_name(bore)
+
+
+def test_the_manual_gives_the_values_that_the_reader_does(values, table):
+    manual = (Path(__file__).parents[2] / "docs" / "values.md").read_text("utf-8")
+    rows = re.findall(r"^\| ([^|]+) \| (\w+) \| `([^`]+)` \|", manual, re.MULTILINE)
+    assert len(rows) > 30
+    for words, label, value in rows:
+        assert values.read(table.by_name[label], words).value == json.loads(value), words
