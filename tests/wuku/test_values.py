@@ -146,7 +146,7 @@ FORMS = [
     ("速度", "最高时速可达⟦30节⟧", 55.56),
     ("速度", "达到每秒⟦3公里⟧。", 10800),
     ("速度", "⟦3公里⟧/秒", 10800),
-    ("初速", "时速3600公里", 1000),
+    ("速度", "时速100英里", 160.9344),
     ("长度", "1米82", 1.82),
     ("长度", "三米零五", 3.05),
     ("长度", "四米半", 4.5),
@@ -310,9 +310,10 @@ def test_the_table_says_what_can_stand_in_a_name(values, table):
     assert not ValueReader(Table([], {}, table.units, {})).stands_in_name(bore)
 
 
-def test_the_manual_gives_the_values_that_the_reader_does(values, table):
+def test_the_manual_gives_the_values_that_the_reader_does(values, prices, table):
     manual = (Path(__file__).parents[2] / "docs" / "values.md").read_text("utf-8")
     rows = re.findall(r"^\| ([^|]+) \| (\w+) \| `([^`]+)` \|", manual, re.MULTILINE)
     assert len(rows) > 30
     for words, label, value in rows:
-        assert values.read(table.by_name[label], words).value == json.loads(value), words
+        read = prices.read(PRICE, words) if label == "造价" else values.read(table.by_name[label], words)
+        assert read.value == json.loads(value), words

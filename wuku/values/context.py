@@ -40,9 +40,6 @@ class Context(NamedTuple):
             return "", ""
         return self.before[touching[0][0] :], self.after[: max(0, touching[-1][1] - end)]
 
-    def replacing(self, old: str, new: str) -> "Context":
-        return Context(*(part.replace(old, new) for part in self))
-
     def widened(self, left: str, right: str) -> "Context":
         return Context(self.before.removesuffix(left), left + self.text + right, self.after.removeprefix(right))
 

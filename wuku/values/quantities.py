@@ -129,7 +129,7 @@ class Quantities:
 
     def read(self, span: Context) -> Quantity | None:
         """The quantity that a span states, if it accounts for all of the span's numerals and units."""
-        span = span.replacing("秒速", "每秒")
+        span = Context(*(part.replace("秒速", "每秒") for part in span))
         if span.cuts_digits:
             return None
         # A unit beside the span belongs to it (每秒); a numeral beside it leaves the value in doubt.

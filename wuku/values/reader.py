@@ -12,6 +12,13 @@ from wuku.values.quantities import Quantities, Quantity, currency_of
 from wuku.values.types import Item, Value, type_of
 
 
+class _Unpacked(Quantity):
+    """Unpacks into four, until knowledge/claims.py has moved to `ValueReader.items`."""
+
+    def __iter__(self) -> Any:
+        return iter(self[:4])
+
+
 class ValueReader:
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -50,11 +57,15 @@ class ValueReader:
 
     def parse(self, attribute: Attribute, normalised: str) -> list[Any]:
         """The values in an infobox cell, as a text might state them: periods, quantities, countries or strings."""
-        return type_of(attribute).parse(self, attribute, normalised)
+        items = type_of(attribute).parse(self, attribute, normalised)
+        return [_Unpacked(*item) if isinstance(item, Quantity) else item for item in items]
 
     def items(self, attribute: Attribute, normalised: str) -> list[Item]:
         """What `parse` finds, in the form that the attribute's type compares."""
-        items = (type_of(attribute).comparable(self, attribute, item) for item in self.parse(attribute, normalised))
+        items = (
+            type_of(attribute).comparable(self, attribute, item)
+            for item in type_of(attribute).parse(self, attribute, normalised)
+        )
         return [item for item in items if item]
 
     def units_of(self, attribute: Attribute) -> list[Unit]:

@@ -130,9 +130,8 @@ class QuantityType(ValueType):
         return [quantity for quantity in reader.quantities.parse(text) if reader.can_state(attribute, quantity)]
 
     def item(self, reader: "ValueReader", attribute: Attribute, span: Context) -> Quantity | None:
-        # 时速 makes a speed of 600英里, but leaves 30节 as it is.
-        readings = map(reader.quantities.read, dict.fromkeys((span, span.replacing("时速", "每时"))))
-        return next((quantity for quantity in readings if quantity and reader.can_state(attribute, quantity)), None)
+        quantity = reader.quantities.read(span)
+        return quantity if quantity and reader.can_state(attribute, quantity) else None
 
     def comparable(self, reader: "ValueReader", attribute: Attribute, item: Quantity) -> Quantity:
         """A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h."""
