@@ -56,7 +56,7 @@ class RecordReader:
 
     def _sheet(self, path: Path) -> Iterator[tuple[Record, Fields]]:
         for line, row in read_named_rows(path, (*NAME_COLUMNS, *SUBJECT_COLUMNS), self.encoding):
-            yield Record(row.source, line, partial(parse_row, row.pairs, self.domain)), row.pairs
+            yield Record(row.source, line, partial(parse_row, row.pairs, self.domain)), list(row.items())
 
     def _json(self, path: Path) -> Iterator[tuple[Record, Fields]]:
         number = 0

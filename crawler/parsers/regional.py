@@ -68,7 +68,7 @@ class Converter:
     """Applies a page's own rules, then simplifies the characters, then applies the table's `mainland` rows."""
 
     def __init__(self, domain: Domain, rules: Iterable[str]) -> None:
-        words = {}
+        words: dict[str, str] = {}
         for rule in rules:
             choices = _choices(rule)
             both_ways = {region: word for old, region, word in choices if not old}

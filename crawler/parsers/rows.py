@@ -1,6 +1,7 @@
 """A row of a table, or a JSON object of any shape, as an entry."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -21,9 +22,9 @@ SUBJECT_COLUMNS = ("实体", "主体", "主语", "头实体", "装备", "subject
 _KEY_COLUMNS = ("属性", "属性名", "关系", "谓语", "attribute", "property", "predicate", "relation", "key")
 _VALUE_COLUMNS = ("值", "属性值", "客体", "宾语", "尾实体", "value", "object", "tail")
 _UNIT_COLUMNS = ("单位", "unit")
+_SUMMARY_COLUMN = re.compile("[简簡]介|摘要|介[绍紹]|描述|概述|summary|abstract|desc(ription)?|intro(duction)?")
 _TEXT_COLUMN = re.compile(
-    r"(简介|簡介|摘要|正文|[内內]容|文本|全文|介[绍紹]|描述|概述|详情|summary|abstract|desc(ription)?|text|contents?|body|details?"
-    r"|intro(duction)?|article)[ _.]?\d*"
+    rf"({_SUMMARY_COLUMN.pattern}|正文|[内內]容|文本|全文|详情|text|contents?|body|details?|article)[ _.]?\d*"
 )
 _EXTRA_FIELDS = {
     **dict.fromkeys(("大类", "category"), "category"),
@@ -58,7 +59,7 @@ def cell_text(value: Any) -> str:
         return "\n".join(filter(None, map(cell_text, value)))
     if isinstance(value, dict):
         return cell_text([f"{key}：{cell_text(item)}" for key, item in value.items()])
-    text = "" if value is None else str(value)
+    text = "" if value is None else unicodedata.normalize("NFC", str(value))
     return "\n".join(snippet_lines(text) if _MARKUP.search(text) else plain_lines(text))
 
 
@@ -77,11 +78,10 @@ def as_triple(fields: Fields) -> tuple[str, Fields] | None:
     rest = list(fields)
     if not (key := _take(rest, _KEY_COLUMNS)) or not (subject := _take(rest, (*SUBJECT_COLUMNS, *NAME_COLUMNS))):
         return None
-    value = _take(rest, _VALUE_COLUMNS)
-    if value is None:
+    if not any(column.lower() in _VALUE_COLUMNS for column, _ in rest):
         return None
-    unit = _take(rest, _UNIT_COLUMNS) or ""
-    return tidy(subject), [(key, value + unit), *rest]
+    value, unit = _take(rest, _VALUE_COLUMNS), _take(rest, _UNIT_COLUMNS) or ""
+    return tidy(subject), [(key, value and value + unit), *rest]
 
 
 def parse_row(fields: Fields, domain: Domain) -> Entry:
@@ -89,10 +89,11 @@ def parse_row(fields: Fields, domain: Domain) -> Entry:
     title = _take(cells, (*NAME_COLUMNS, *SUBJECT_COLUMNS))
     if not title:
         raise Miss(Outcome.UNPARSED, f"has no name; give it one under {' or '.join(NAME_COLUMNS[:3])}")
-    extra = {name: text for column, name in _EXTRA_FIELDS.items() if (text := _take(cells, [column]))}
+    extra = {name: cell for column, name in _EXTRA_FIELDS.items() if (cell := _take(cells, [column]))}
     pairs = [pair for key, value in cells for pair in _flattened(key, value) if pair[1]]
     pairs = [(key, value) for key, value in pairs if value != title or key.lower() not in NAME_COLUMNS]
     pairs = [pair for pair in pairs if domain.ignore.keys().isdisjoint(pair)]
+    pairs.sort(key=lambda pair: not _SUMMARY_COLUMN.fullmatch(pair[0].lower()))
     has_text_column = any(_TEXT_COLUMN.fullmatch(key.lower()) for key, _ in pairs)
     infobox: list[tuple[str, str]] = []
     text: list[Paragraph] = []

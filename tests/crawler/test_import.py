@@ -188,7 +188,7 @@ def test_nested_fields_and_text_under_any_key(run, infobox):
 
 def test_the_triples_of_a_subject_are_one_entry(run):
     files = {
-        "a.tsv": "实体\t属性\t值\t单位\n甲\t长\t5\t米\n乙\t乘员\t2人\n甲\t简介\t甲是车。\n",
+        "a.tsv": "实体\t属性\t值\t单位\n甲\t长\t5\t米\n乙\t乘员\t2人\n乙\t宽\n甲\t简介\t甲是车。\n",
         "b.jsonl": "\n".join(json.dumps({"subject": "丙", "predicate": "武器", "object": gun}) for gun in ("炮", "枪")),
     }
     assert contents(run(files)[1]) == [
