@@ -59,7 +59,7 @@ class CountryLabeller:
         self._given = phrase_set(*(row.before for row in operators[:1]))
         self._using = phrase_set(*(row.after for row in operators[:1]))
         self._not_before = phrase_set(table.words_for("not before", origin))
-        self._not_operators = phrase_set(*(own_words(table, "not before", row) for row in operators[:1]))
+        self._not_operators = phrase_set(*(table.words_for("not before", row) for row in operators[:1]))
         self._not_after = phrase_set(table.words_for("not after", origin))
 
     def apply(self, draft: Draft, keep_origins: bool) -> None:
@@ -98,7 +98,8 @@ class CountryLabeller:
         text = draft.text
         lists: list[list[tuple[int, int]]] = []
         for start, end in self._countries.spans(draft.masked):
-            if end - start == 2 and text[start] in self._countries and len(cut(text[start + 1 : end + 3])[0]) > 2:
+            is_cut = end - start == 2 and len(cut(text[start + 1 : end + 3])[0]) > 2
+            if is_cut and text[start] in self._countries and not self._forces.starting_at(text, end):
                 end = start + 1  # 俄国防部
             if self._is_country(draft, start, end):
                 if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):
@@ -173,14 +174,16 @@ class CountryLabeller:
             return Verdict(self._origin + self._operator, "perhaps a plan")
         if self._not_operators.ending_at(draft.text, mention.list_start):
             return Verdict(self._origin + self._operator, "perhaps the seller")
-        if self._using.find(gap):
-            return Verdict(self._operator, "cue of use, before a name", name)
         is_producer = mention.country in self._known.producers
+        if self._making.starting_at(gap, 0):
+            return Verdict(self._origin + self._operator, "cue of making, against the infoboxes")
+        if self._using.find(gap) and (origins or not is_producer):
+            return Verdict(self._operator, "cue of use, before a name", name)
         if origins and is_force:
             return Verdict(self._operator, "known not to be the origin, before the name", name)
         if origins and not is_producer:
             return Verdict(self._operator, "known not to be the origin, and a maker of few things", name)
-        if not origins and is_producer:
+        if not origins and is_producer and not self._using.find(gap):
             return Verdict(self._origin, "a country that makes many things, before a name", name)
         return Verdict(self._origin + self._operator, "before a name of unsure origin")
 

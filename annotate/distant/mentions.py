@@ -3,7 +3,7 @@
 import re
 
 from annotate.distant.draft import Draft, own_words
-from wuku.linking.names import NameParser
+from wuku.linking.names import QUOTED, NameParser
 from wuku.table import Table
 from wuku.text.characters import HAN, LETTERS
 from wuku.text.phrases import Phrases, phrase_set
@@ -12,6 +12,7 @@ from wuku.values.reader import ValueReader
 from wuku.values.types import NAME, RELATION
 
 _IN_CODE = re.compile(f"[{LETTERS}0-9-]")
+_QUOTED = re.compile(QUOTED)
 _HAN = re.compile(f"[{HAN}]+")
 _OPENING, _CLOSING = '“"‘', '”"’'
 _LONGEST_WORD = 6
@@ -23,13 +24,26 @@ class MentionFinder:
         self._parser, self._countries = parser, values.countries
         nouns = table.words_for("noun", *NAME.attributes(table))
         markers = {word for row in RELATION.attributes(table) for word in own_words(table, "marker", row)}
+        self._markers, self._single_markers = phrase_set(table.words_for("marker")), markers
         self._nouns, self._marking_nouns = phrase_set(nouns), phrase_set(markers.intersection(nouns))
 
     def apply(self, draft: Draft) -> None:
+        self._split_pairs(draft)
         self._add_named_after_places(draft)
         draft.refresh()
         self._add_repeats(draft)
         draft.refresh()
+
+    def _split_pairs(self, draft: Draft) -> None:
+        """黄蜂级“拳师”号 names a class and a ship."""
+        for name in draft.names:
+            quoted = _QUOTED.search(draft.text, name.start + 2, name.end)
+            if quoted and (first := self._markers.ending_at(draft.text, quoted.start())):
+                second = self._markers.starting_at(draft.text, quoted.end())
+                if second and (first in self._single_markers) != (second in self._single_markers):
+                    end, name.end = name.end, quoted.start()
+                    name.text = draft.document.text[name.start : name.end]
+                    draft.add(name.end, end, name.label, str(name.evidence))
 
     def _add_named_after_places(self, draft: Draft) -> None:
         """南昌舰: a place or a person, and a noun that can mark a name by itself."""
