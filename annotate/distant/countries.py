@@ -132,7 +132,10 @@ class CountryLabeller:
             earlier = draft.names_in(start - _TOPIC_REACH, start)
             is_origin = any(mention.country in self._known.origins(draft.name_of(name)) for name in earlier)
             is_tied = self._is_made_by(text, mention) or self._introducers.ending_at(text, start)
-            return Verdict(self._origin if is_origin and is_tied else (), "no name in its sentence")
+            if earlier and self._given.ending_at(text, start):
+                return Verdict(self._operator, "no name in its sentence")
+            is_possible = is_origin and is_tied or earlier and self._is_made_by(text, mention)
+            return Verdict(self._origin if is_possible else (), "no name in its sentence")
         is_known = following and mention.country in self._known.origins(draft.name_of(following))
         if mention.end - mention.start == 1 and not self._forces.starting_at(text, end) and not is_known:
             return Verdict((), "perhaps no country")
@@ -187,6 +190,21 @@ class CountryLabeller:
             return Verdict(self._origin, "a country that makes many things, before a name", name)
         return Verdict(self._origin + self._operator, "before a name of unsure origin")
 
+    def _tie(self, draft: Draft, mention: Mention, name: Span, following: Span | None) -> str:
+        """Why the words alone make a country the origin of a thing that no infobox knows; or "" if they do not."""
+        text, start, end = draft.masked, mention.list_start, mention.list_end
+        words = text[end : following.start if following else clause_end(text, end)]
+        is_maker = any(len(cue) > 1 for cue in self._making.find(words)) and not self._using.find(words)
+        opens_clause = not words_of(text[clause_start(text, start) : start])
+        is_producer, is_force = mention.country in self._known.producers, self._forces.starting_at(text, end)
+        if not following and self._introducers.ending_at(text, start) and (is_maker or is_producer):
+            return "unknown thing, described as the country's" if name.start < start else ""
+        if following and opens_clause and is_force and self._is_owned(draft, name):
+            return "owner, opening the name's clause"
+        if following and opens_clause and is_producer and (is_maker or is_force):
+            return "a country that makes many things, opening the name's clause"
+        return ""
+
     def _apart(self, draft: Draft, mention: Mention, names: list[Span], following: Span | None) -> Verdict:
         """A country that shares a sentence with names, and qualifies none."""
         text, start, end = draft.masked, mention.list_start, mention.list_end
@@ -205,12 +223,15 @@ class CountryLabeller:
                 return Verdict(self._origin, "known origin, opening the name's clause", made)
             if made is following:
                 return Verdict(self._origin, "known origin, in the name's clause", made)
-            if len({name.thing for name in names}) == 1 and (is_force or self._introducers.ending_at(text, start)):
+            is_described = made.start < start and self._introducers.ending_at(text, start)
+            if is_described or is_force and len({name.thing for name in names}) == 1:
                 return Verdict(self._origin, "known origin, in the name's sentence", made)
             return Verdict(self._origin, "known origin, near the name")
         if made:
             return Verdict(self._origin if is_given else (), "opponent or place")
         name = nearest[0]
+        if not self._known.origins(draft.name_of(name)) and (tie := self._tie(draft, mention, name, following)):
+            return Verdict(self._origin, tie, name)
         cue_end = following.start if following else min(end + _CUE_REACH, clause_end(text, end))
         if is_given or self._using.find(text[end:cue_end]):
             if self._operator and self._hedges.find(text, start, max(end, cue_end), self._operator[0]):
@@ -221,6 +242,8 @@ class CountryLabeller:
                 return Verdict(self._operator, "known not to be the origin, with a cue of use", name)
             return Verdict(self._origin + self._operator, "cue of use")
         is_tied = following or is_force or self._introducers.ending_at(text, start) or start < mention.start
+        if self._is_made_by(text, mention) and not self._not_before.ending_at(text, start):
+            return Verdict(self._origin, "cue of making, against the infoboxes")
         if is_bystander or self._not_before.ending_at(text, start) or not is_tied:
             return Verdict((), "opponent or place")
         is_known = self._known.origins(draft.name_of(name)) and not self._is_owned(draft, name)

@@ -56,6 +56,8 @@ class OwnerLabeller:
             kind = draft.types[labels[0]]
             if kind.is_measured or kind.is_institution and draft.names_in(end, clause_end(text, end)):
                 self._add_if_known(draft, start, end, labels)
+            if kind.is_institution and draft.is_free(start, end) and (made := self._made(draft, end, labels[0])):
+                draft.add(start, end, labels[0], "cue between it and a name", made.thing)
         for start, end, quantity in self._values.quantities.find(text):
             rows = [row for row in self._quantities if self._values.measures(row, quantity.dimension)]
             opening, stop = sentence_start(text, start), sentence_end(text, end)
@@ -69,6 +71,12 @@ class OwnerLabeller:
             if cued and draft.is_free(start, end):
                 draft.doubt(start, end, *cued)
         draft.refresh()
+
+    def _made(self, draft: Draft, end: int, label: str) -> Span | None:
+        """The name in 北方造船厂[正在建造3艘]20380型护卫舰."""
+        name = next(iter(draft.names_in(end, clause_end(draft.masked, end))), None)
+        between = draft.masked[end : name.start] if name else ""
+        return name if any(cue in between for cue in self._rows[label].after) else None
 
     def _add_if_known(self, draft: Draft, start: int, end: int, labels: Sequence[str]) -> None:
         opening, stop = sentence_start(draft.masked, start), sentence_end(draft.masked, end)
@@ -127,6 +135,8 @@ class OwnerLabeller:
         for name in sorted(near, key=lambda name: abs(name.start - span.start)):
             if self._is_known(draft, span, draft.name_of(name)):
                 return name.thing, "known value of a name near it"
+        if kind.is_institution and (made := self._made(draft, span.end, span.label)):
+            return made.thing, "cue between it and a name"
         if kind.is_naming or kind.is_institution and not self._is_asserted(draft, span):
             return None, _UNSURE
         before, after = draft.names_in(opening, span.start), draft.names_in(span.end, clause_end(text, span.end))
