@@ -88,6 +88,14 @@ class CountryLabeller:
                 draft.add(span.start, span.end, span.label, str(span.evidence))
         draft.refresh()
 
+    def reconcile(self, draft: Draft) -> None:
+        """A country is no operator of a thing whose origin the same document says it is."""
+        spans = [span for span in draft.document.spans if draft.types[span.label] is COUNTRY and span.thing is not None]
+        ties = [(span.thing, self._countries.meanings.get(draft.text[span.start : span.end])) for span in spans]
+        origins = {tie for tie, span in zip(ties, spans, strict=True) if span.label in self._origin}
+        for tie, span in zip(ties, spans, strict=True):
+            span.label = self._origin[0] if tie in origins else span.label
+
     def _opens_maker(self, draft: Draft, mention: Mention) -> bool:
         return any(draft.types[span.label].is_institution for span in draft.spans_in(mention.end, mention.end + 1))
 
@@ -110,7 +118,7 @@ class CountryLabeller:
                 yield Mention(start, end, self._countries[text[start:end]], listed[0][0], listed[-1][1])
 
     def _is_country(self, draft: Draft, start: int, end: int) -> bool:
-        text = draft.text
+        text = draft.masked
         if self._markers.starting_at(text, end):  # 美国号 is a ship
             return False
         if word_class(text[start:end]) == "r":  # 我国 is a pronoun

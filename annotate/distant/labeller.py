@@ -40,7 +40,7 @@ class DistantLabeller:
             self._countries.apply(draft, keep_origins=True)
         self._owners.apply_to_entry(draft)
         if add_labels:
-            self._links.apply(draft, entry)
+            self._finish(draft, entry)
         return draft.document
 
     def label_text(self, document: Document) -> Document:
@@ -52,8 +52,13 @@ class DistantLabeller:
             self._countries.apply(draft, keep_origins=False)
         if self._states_facts:
             self._owners.apply_to_text(draft)
-        self._links.apply(draft, None)
+        self._finish(draft, None)
         return draft.document
+
+    def _finish(self, draft: Draft, entry: Entry | None) -> None:
+        if self._countries:
+            self._countries.reconcile(draft)
+        self._links.apply(draft, entry)
 
     def has_candidate(self, sentence: Document) -> bool:
         """Whether a country, a date or a quantity stands unlabelled in a sentence, and so teaches what not to take."""

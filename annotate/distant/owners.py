@@ -54,7 +54,7 @@ class OwnerLabeller:
         text = draft.masked
         for start, end, labels in list(draft.document.doubts):
             kind = draft.types[labels[0]]
-            if kind.is_measured or kind.is_institution and draft.names_in(end, clause_end(text, end)):
+            if kind.is_measured:
                 self._add_if_known(draft, start, end, labels)
             if kind.is_institution and draft.is_free(start, end) and (made := self._made(draft, end, labels[0])):
                 draft.add(start, end, labels[0], "cue between it and a name", made.thing)
