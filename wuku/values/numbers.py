@@ -81,7 +81,7 @@ def _rest(tail: str, scale: int) -> tuple[Decimal, Decimal] | None:
         return _amount(tail[1:])
     if tail[0] == "点":
         return _run(f"零{tail}")
-    if any(character in _SCALES for character in tail) or (scale == 10 and tail != "两"):
+    if any(character in _SCALES for character in tail) or (scale == 10 and tail[0] in DIGITS and tail != "两"):
         return _amount(tail)
     if len(tail) == 1 and scale > 10 and (digit := _run(tail)):
         return digit[0] * scale / 10, Decimal(scale // 10)

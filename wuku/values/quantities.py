@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,24 +10,13 @@ from wuku.table import Unit
 from wuku.values.context import NUMERAL, Context
 from wuku.values.numbers import DIGITS, FIRST_OF_NUMBER, NUMBER, Number, parse_number
 from wuku.values.qualifiers import BOUNDS, QUANTITY_AFTER, QUANTITY_BEFORE, Bound, firmest, word_of
+from wuku.values.units import DIVISOR, TIME, Units, currency_of
 
 _MOST_ROUNDING = 0.05  # or 10000 would stand for anything from 5000 to 15000
 _ABOUT = 0.1
 _CONVERSION = 0.05  # how far a writer's own conversion in brackets may be out
-_CURRENCY = "[currency "
 _METRE, _MILLIMETRE = Unit("[length]", 1.0), Unit("[length]", 0.001)
-_SECONDS = {
-    **dict.fromkeys(("秒", "秒钟", "s", "sec"), 1),
-    **dict.fromkeys(("分", "分钟", "min"), 60),
-    **dict.fromkeys(("时", "小时", "h", "hr"), 3600),
-}
-_OTHER_DIVISORS = ("天", "日", "月", "年", "平方", "立方", "吨", "千克", "公斤", "kg")
 _CUT = re.compile("(?:零下|分之|币|-)$")  # a sign, a fraction or an unknown currency in front of the number
-
-
-def currency_of(dimension: str) -> str | None:
-    """The name of a currency. Each is a dimension of its own, so that none is converted to another."""
-    return dimension[len(_CURRENCY) : -1] if dimension.startswith(_CURRENCY) else None
 
 
 class Quantity(NamedTuple):
@@ -93,32 +82,39 @@ FoundQuantity = tuple[int, int, Quantity]
 _Expression = tuple[int, int, Quantity | None]
 
 
+def _pattern(units: Units) -> str:
+    """A quantity in verbose syntax. It takes in more than can be read, so that no part is read without the rest."""
+    per = r"(?:[ ]?/[ ]?每?|每)"
+    number = f"(?-x:{NUMBER})"
+    return rf"""
+        (?=[{FIRST_OF_NUMBER}每{re.escape(units.initials)}])  # only for speed
+        (?: 每 (?P<lead_per>{TIME}) (?P<gap>(?:(?!{NUMERAL})[一-鿿 ]){{0,4}}?)  # 每秒可达
+          | (?<![A-Za-z]) (?P<lead>{units.lead}) [ ]?  # 马赫, US$
+          | (?<![0-9A-Za-z.第币^{DIGITS}十百千万亿-]) (?<![0-9{DIGITS}十]点) (?<!分之)  # not inside a number or a name
+            (?<![0-9][+×✕xX*]) (?<![0-9][ ][+×xX*][ ]) (?!(?<=[唯统])一)
+        )
+        (?: (?P<low>{number}) [ ]? (?: (?P<low_unit>{units.tail}) (?:{per} (?P<low_per>{DIVISOR}))? )?
+            [ ]? (?P<joint>-{{1,3}} | ~{{1,3}} | [至到±]) [ ]? (?: (?P=lead) | 每(?P=lead_per) )?
+        )?
+        (?P<high>{number}) (?: [ ]?[×xX*][ ]? (?P<by>[0-9]{{1,4}}(?:\.[0-9]{{1,3}})?) )?
+        (?: [ ]? (?: 个 (?P<early_half>半)? (?=小时|昼夜) )?
+            (?P<unit>{units.tail}) (?: (?<![A-Za-z]) | (?![A-Za-z0-9^]) )  # a Latin unit ends its word
+            (?: {per} (?P<per>{DIVISOR}) (?![A-Za-z])
+              | (?P<half>半) (?![自埋潜履主穿径])  # 两米半, but not 7.62毫米半自动
+              | (?<=米) (?P<decimals>[0-9]{{1,2}}|[{DIGITS}]{{1,2}}) (?=$|[;。、)长宽高的左多]|,(?![0-9]))  # 2米35
+            )?
+          | (?(lead) (?![0-9A-Za-z]|[.,][0-9]|{NUMERAL}) | (?!))  # only a lead can do without a unit after
+        )"""
+
+
 class Quantities:
-    """Finds and reads quantities in normalised text. In a unit's spelling, # stands for the number: 马赫#."""
+    """Finds and reads quantities in normalised text."""
 
     def __init__(self, units: Mapping[str, Unit]) -> None:
-        self._units = units
-        self._rates = dict(_rates(units))
-        forms = [spelling.rpartition("#") for spelling in units if not _is_rate(spelling, units)]
-        leads, tails = (_alternatives(form[side] for form in forms) for side in (0, 2))
-        first = re.escape("".join({lead[0] + lead[0].upper() for lead, _, _ in forms if lead}))
-        times = _alternatives(_SECONDS)
-        per = rf"(?: ?/ ?每?|每)(?P<{{}}>{_alternatives((*_SECONDS, *_OTHER_DIVISORS))})(?![A-Za-z])"
-        self._expression = re.compile(
-            rf"(?=[{FIRST_OF_NUMBER}每{first}])"
-            rf"(?:每(?P<lead_per>{times})(?P<gap>(?:(?!{NUMERAL})[一-鿿 ]){{0,4}}?)|(?<![A-Za-z])(?P<lead>{leads}) ?"
-            rf"|(?<![0-9A-Za-z.第币^{DIGITS}十百千万亿-])(?<![0-9][+×✕xX*])(?<![0-9] [+×xX*] )"
-            rf"(?<![0-9{DIGITS}十]点)(?<!分之)(?!(?<=[唯统])一))"
-            rf"(?:(?P<low>{NUMBER}) ?(?:(?P<low_unit>{tails})(?:{per.format('low_per')})?)?"
-            rf" ?(?P<joint>-{{1,3}}|~{{1,3}}|[至到±]) ?(?:(?P=lead)|每(?P=lead_per))?)?"
-            rf"(?P<high>{NUMBER})(?: ?[×xX*] ?(?P<by>[0-9]{{1,4}}(?:\.[0-9]{{1,3}})?))?"
-            rf"(?: ?(?:个(?P<early_half>半)?(?=小时|昼夜))?(?P<unit>{tails})(?:(?<![A-Za-z])|(?![A-Za-z0-9^]))"
-            rf"(?:{per.format('per')}|(?P<half>半)(?![自埋潜履主穿径])"
-            rf"|(?<=米)(?P<decimals>[0-9]{{1,2}}|[{DIGITS}]{{1,2}})(?=$|[;。、)长宽高的左多]|,(?![0-9])))?"
-            rf"|(?(lead)(?![0-9A-Za-z]|[.,][0-9]|{NUMERAL})|(?!)))"
-        )
+        self._units = Units(units)
+        self._expression = re.compile(_pattern(self._units), re.VERBOSE)
         # What may not be left over in a span, since it could change the value.
-        self._significant = re.compile(rf"{NUMERAL}|[点倍负秒分每/×^]|(?<![A-Za-z]){tails}(?![A-Za-z])")
+        self._significant = re.compile(rf"{NUMERAL}|[点倍负秒分每/×^]|(?<![A-Za-z]){self._units.tail}(?![A-Za-z])")
 
     def find(self, text: str) -> list[FoundQuantity]:
         return [(start, end, quantity) for start, end, quantity in self._expressions(text) if quantity]
@@ -163,68 +159,34 @@ class Quantities:
             found.append((start, match.end(), quantity))
         return found
 
-    def _unit(self, lead: str | None, tail: str | None, per: str | None) -> Unit | None:
-        lead, tail = (lead or "").lower(), (tail or "").lower()
-        unit = self._units.get(f"{lead}#{tail}" if lead else tail)
-        if lead and not unit:  # $250美元
-            ours, theirs = self._units.get(f"{lead}#"), self._units.get(tail)
-            unit = theirs if ours and theirs and currency_of(ours.dimension) and currency_of(theirs.dimension) else None
-        if not unit or not per or any(rate.dimension == unit.dimension for rate in self._rates.values()):
-            return unit  # a writer can say both: 每小时30节
-        rate, seconds = self._rates.get(unit.dimension), _SECONDS.get(per.lower())
-        return Unit(rate.dimension, unit.factor * rate.factor / seconds) if rate and seconds else None
-
     def _quantity(self, match: re.Match[str]) -> Quantity | None:
         per = match["per"] or match["lead_per"]
-        unit, high = self._unit(match["lead"], match["unit"], per), parse_number(match["high"])
+        unit, high = self._units.get(match["lead"], match["unit"], per), parse_number(match["high"])
         if not unit or not high or not (high := _with_fraction(high, match, unit)):
             return None
-        if match["by"] and (match["low"] or not _is_bore(high, Decimal(match["by"]), unit)):
+        if match["by"] and (match["low"] or not _is_size(high, Decimal(match["by"]), unit)):
             return None
         hedge = word_of(QUANTITY_BEFORE.search(match["gap"])) if match["gap"] else None  # 每分钟约600发
         quantity = _measured(high._replace(qualifier=firmest(high.qualifier, hedge)), unit)
         if not match["low"]:
             return quantity
-        if match["low_unit"]:
-            low, low_unit = (
-                parse_number(match["low"]),
-                self._unit(match["lead"], match["low_unit"], match["low_per"] or per),
-            )
-        else:
-            low, low_unit = _low_end(match["low"], match["high"], high), unit
-            if low and low.high > high.low and match["joint"] != "±" and (match["unit"] or "").startswith("千"):
-                low_unit = self._unit(match["lead"], match["unit"][1:], per)  # 3千至5千米
-        if not low or not low_unit or low_unit.dimension != unit.dimension:
+        first = self._first(match, high, per)
+        if not first or first.dimension != unit.dimension:
             return None
-        first = _measured(low, low_unit)
-        if match["joint"] == "±":
-            is_sure = first.low > quantity.high and match["high"].isascii()
-            return (
-                quantity._replace(low=first.low - quantity.high, high=first.high + quantity.high) if is_sure else None
-            )
-        return quantity._replace(low=first.low) if first.high <= quantity.high else None
+        if match["joint"] != "±":
+            return quantity._replace(low=first.low) if first.high <= quantity.high else None
+        margin = quantity.high
+        is_sure = margin < first.low and match["high"].isascii()  # the 万 of 2±0.1万 may be for both
+        return quantity._replace(low=first.low - margin, high=first.high + margin) if is_sure else None
 
-
-def _alternatives(spellings: Iterable[str]) -> str:
-    ordered = sorted(set(spellings) - {""}, key=lambda spelling: (-len(spelling), spelling))
-    return "(?i:" + ("|".join(map(re.escape, ordered)) or "(?!)") + ")"
-
-
-def _rates(units: Mapping[str, Unit]) -> Iterator[tuple[str, Unit]]:
-    """Each dimension's base unit a second. From 米/秒 alone follow 每分钟300英尺 and 7.8千米每秒."""
-    for spelling, unit in units.items():
-        amount, _, time = spelling.partition("/")
-        if amount in units and time in _SECONDS:
-            yield units[amount].dimension, Unit(unit.dimension, unit.factor * _SECONDS[time] / units[amount].factor)
-
-
-def _is_rate(spelling: str, units: Mapping[str, Unit]) -> bool:
-    """Whether a spelling is one that `_rates` makes needless."""
-    amount, _, time = spelling.partition("/")
-    lead, _, tail = spelling.partition("#")
-    if lead[:1] == "每" and lead[1:] in _SECONDS and tail in units:
-        return units[tail].dimension in dict(_rates(units))
-    return amount in units and time in _SECONDS
+    def _first(self, match: re.Match[str], high: Number, per: str | None) -> Quantity | None:
+        """The first end of a range, which can leave its scale and unit to the second."""
+        tail = match["low_unit"] or match["unit"] or ""
+        low = parse_number(match["low"]) if match["low_unit"] else _low_end(match["low"], match["high"], high)
+        if low and low.high > high.low and not match["low_unit"] and match["joint"] != "±":
+            tail = tail.removeprefix("千")  # 3千至5千米
+        unit = self._units.get(match["lead"], tail, match["low_per"] or per)
+        return _measured(low, unit) if low and unit else None
 
 
 def _measured(number: Number, unit: Unit) -> Quantity:
@@ -245,7 +207,7 @@ def _with_fraction(number: Number, match: re.Match[str], unit: Unit) -> Number |
     return Number(number.low + fraction.low, number.low + fraction.low, fraction.step)
 
 
-def _is_bore(first: Number, second: Decimal, unit: Unit) -> bool:
+def _is_size(first: Number, second: Decimal, unit: Unit) -> bool:
     """Whether the first number of 7.62×39毫米 is the size. In 6×30毫米 and 12×127毫米 it may be a count."""
     is_millimetres = unit.dimension == _MILLIMETRE.dimension and math.isclose(unit.factor, _MILLIMETRE.factor)
     return is_millimetres and first.high < second and (first.step < 1 or 9 <= first.high > second / 7)

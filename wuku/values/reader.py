@@ -8,8 +8,9 @@ from wuku.text.phrases import Phrases
 from wuku.values.context import Context
 from wuku.values.dates import Dates, Period
 from wuku.values.qualifiers import BOUNDS
-from wuku.values.quantities import Quantities, Quantity, currency_of
+from wuku.values.quantities import Quantities, Quantity
 from wuku.values.types import Item, Value, type_of
+from wuku.values.units import currency_of
 
 
 class _Unpacked(Quantity):

@@ -10,7 +10,8 @@ from wuku.text.normalising import key_of
 from wuku.values.context import Context
 from wuku.values.dates import Period
 from wuku.values.lists import split_items
-from wuku.values.quantities import Quantity, currency_of
+from wuku.values.quantities import Quantity
+from wuku.values.units import currency_of
 
 if TYPE_CHECKING:
     from wuku.values.reader import ValueReader
