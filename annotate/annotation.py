@@ -69,10 +69,3 @@ class Annotation:
     def matched(self) -> set[str]:
         """The attributes whose infobox value was labelled in the text."""
         return {pair.attribute.name for pair in self.confirmed.values()}
-
-    @property
-    def facts(self) -> list[InfoboxPair]:
-        return self.pairs
-
-    def facts_of(self, *types: str) -> list[InfoboxPair]:
-        return [pair for pair in self.pairs if pair.attribute.type in types]

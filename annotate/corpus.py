@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from annotate.cues import CueTally, LearnedCue
+from annotate.cue_learning import CueLearner, CueTally
+from annotate.cues import LearnedCue
 from annotate.labeller import Labeller
 from annotate.matching.gazetteer import Gazetteer
 from annotate.matching.gazetteer_builder import GazetteerBuilder
@@ -38,7 +39,7 @@ class Corpus:
         for names in map_chunks(self.gazetteer_builder.gazetteer, self.entries):
             gazetteer.merge(names)
         alignable = [entry for entry in self.entries if entry.infobox and entry.paragraphs]
-        for cues in map_chunks(self.gazetteer_builder.cues, alignable[:: len(alignable) // _ENTRIES_FOR_CUES + 1]):
+        for cues in map_chunks(CueLearner(self.table).tally, alignable[:: len(alignable) // _ENTRIES_FOR_CUES + 1]):
             tally.merge(cues)
         self.cues = tally.learn()
         return Labeller(self.table, gazetteer, self.cues)

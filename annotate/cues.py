@@ -1,17 +1,12 @@
 """Cue words: the words beside a value that say which attribute it is."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases
-from wuku.text.segmentation import cut, is_proper, word_class
 
-_WORD_REACH = 8
 _FIRM_REACH = 4
-_LEAST_SUPPORT = 3
-_LEAST_SHARE = 0.75
 
 
 class Cue(NamedTuple):
@@ -99,39 +94,3 @@ class Siblings:
 
 def _holds(word: str, cue: str, side: str) -> bool:
     return word.endswith(cue) if side == "before" else word.startswith(cue)
-
-
-def neighbours(text: str, start: int, end: int, classes: str) -> Iterator[tuple[str, str]]:
-    """The words that touch a value, as (side, word), if their jieba class begins with one of `classes`."""
-    words = {
-        "before": cut(text[max(0, start - _WORD_REACH) : start])[-1:],
-        "after": cut(text[end : end + _WORD_REACH])[:1],
-    }
-    for side, touching in words.items():
-        for word in touching:
-            if len(word) > 1 and not is_proper(word) and word_class(word)[0] in classes:
-                yield side, word
-
-
-class CueTally:
-    """Counts the words beside values that the infobox confirms, and beside those that it does not."""
-
-    def __init__(self) -> None:
-        self._counts: dict[tuple[str, str, str], Counter[str | None]] = defaultdict(Counter)
-
-    def add(self, kind: str, words: Iterable[tuple[str, str]], attribute: str | None) -> None:
-        for side, word in words:
-            self._counts[kind, side, word][attribute] += 1
-
-    def merge(self, other: "CueTally") -> None:
-        for key, counts in other._counts.items():
-            self._counts[key].update(counts)
-
-    def learn(self) -> list[LearnedCue]:
-        """The words that nearly always go with one attribute."""
-        learned = []
-        for (_, side, word), counts in self._counts.items():
-            attribute, support = counts.most_common(1)[0]
-            if attribute and support >= max(_LEAST_SUPPORT, _LEAST_SHARE * counts.total()):
-                learned.append(LearnedCue(side, word, attribute, support))
-        return sorted(learned, key=lambda cue: (cue.attribute, -cue.support, cue.word))

@@ -16,12 +16,14 @@ from annotate.rules.names import NameRule
 from annotate.rules.people import PersonRule
 from annotate.rules.quantities import QuantityRule
 from annotate.rules.texts import CodeRule, TextRule
+from annotate.rules.titles import QuotedNameRule
 from wuku.records import Entry
 from wuku.table import Table
 from wuku.values import types
 
 # Where spans overlap, the rule that stands higher wins. A rule runs only if the table has an attribute of its types.
 PRECEDENCE: list[tuple[Callable[..., Rule], *tuple[types.ValueType, ...]]] = [
+    (QuotedNameRule, types.NAME, types.ALIAS, types.FOREIGN),
     (SuffixRule, types.ORGANISATION),
     (SuffixRule, types.PLACE),
     (SuffixRule, types.FORMATION),

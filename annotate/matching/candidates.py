@@ -56,7 +56,8 @@ class CandidateFinder:
         self._listed_prefixes = set(table.words_for("prefix", *named))
         self._prefixes = phrase_set(self._listed_prefixes, filter(self._can_name, gazetteer.usual_prefixes()))
         self._known_cores = phrase_set(core for core in gazetteer.stems if len(core) > 1 and self._can_name(core))
-        self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1)
+        self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1 and self._can_name(title))
+        self._is_quoted = bool(table.words_for("quote", *named))
         self._heads = phrase_set(grower.generic.meanings, grower.false_markers.meanings)
 
     def _can_name(self, words: str) -> bool:
@@ -66,11 +67,13 @@ class CandidateFinder:
         """`quantities` maps the starts of quantities, which are no codes, to their ends."""
         for start, end in occurrences(text, title):
             if len(title) > 3 or not cuts_word(text, start, end):
-                yield Candidate(start, end, "title", noun=self._grower.nouns.ending_at(title, len(title)))
+                # Where names are quoted, a bare title may be the hero, or a common word.
+                needs = Needs.NEVER_SURE if self._is_quoted and start else Needs.NOTHING
+                noun = self._grower.nouns.ending_at(title, len(title))
+                yield Candidate(start, end, "title", needs, Needs.NOTHING, noun)
         if not self._grower.markers.meanings:  # a domain without designations has only whole titles
-            yield from (
-                Candidate(*span, "another title") for span in self._titles.spans(text) if not cuts_word(text, *span)
-            )
+            spans = () if self._is_quoted else self._titles.spans(text)
+            yield from (Candidate(*span, "another title") for span in spans if not cuts_word(text, *span))
             return
         for core in filter(self._can_name, own.stems):
             yield from self._own_cores(text, core, own)

@@ -1,19 +1,16 @@
-"""A first reading of the whole corpus, for the names and cue words that it can teach."""
+"""A first reading of the whole corpus, for the names that it can teach."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from annotate.annotation import InfoboxPair, read_pairs
-from annotate.cues import CueTally, neighbours
+from annotate.annotation import read_pairs
 from annotate.matching.gazetteer import Gazetteer
-from annotate.rules import dates, quantities
-from annotate.rules.interface import Passage
 from wuku.linking.names import NameParser, without_sense
 from wuku.records import Entry
 from wuku.table import Table
 from wuku.text.normalising import normalise
 from wuku.text.phrases import phrase_set
 from wuku.values.reader import ValueReader
-from wuku.values.types import DATE, ORGANISATION, PERSON, QUANTITY, attributes_where, type_of
+from wuku.values.types import ORGANISATION, PERSON, attributes_where, type_of
 
 _TELLING_PAIRS = 3
 
@@ -27,7 +24,6 @@ class GazetteerBuilder:
             table.words_for("noun", *attributes_where(table, lambda kind: kind.is_designation))
         )
         self._other_nouns = phrase_set(table.words_for("noun", *ORGANISATION.attributes(table)))
-        self._dated, self._measured = DATE.attributes(table), QUANTITY.attributes(table)
 
     def is_in_domain(self, entry: Entry) -> bool:
         """False for a company, a person or the like: its title says so, or its infobox has none of our attributes."""
@@ -47,22 +43,3 @@ class GazetteerBuilder:
             for pair in read_pairs(entry, self._table, self._values, ORGANISATION.name, PERSON.name):
                 (gazetteer.people if type_of(pair.attribute) is PERSON else gazetteer.organisations).update(pair.items)
         return gazetteer
-
-    def cues(self, entries: Iterable[Entry]) -> CueTally:
-        """Count the words beside each value under the attribute that confirms it, or None if none does."""
-        tally = CueTally()
-        for entry in entries:
-            passage = Passage(entry, self._table, self._values)
-            for kind, classes, start, end, pairs in self._alignments(passage):
-                if len(attributes := {pair.attribute.name for pair in pairs}) < 2:
-                    tally.add(kind, neighbours(passage.text, start, end, classes), next(iter(attributes), None))
-        return tally
-
-    def _alignments(self, passage: Passage) -> Iterator[tuple[str, str, int, int, list[InfoboxPair]]]:
-        """Each value's kind, the word classes of its cues, its place, and the pairs that confirm it."""
-        dated, measured = passage.pairs_of(self._dated), passage.pairs_of(self._measured)
-        for start, end, period in self._values.dates.find(passage.text) if dated else ():
-            if period and period.precision:
-                yield DATE.name, "v", start, end, dates.confirming(dated, period, precision=1)
-        for start, end, quantity in passage.quantities if dated or measured else ():
-            yield quantity.dimension, "nb", start, end, quantities.confirming(measured, quantity)

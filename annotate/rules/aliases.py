@@ -22,7 +22,7 @@ _IN_ITEM = r"[^,;。、()/:\n的或和是]"
 _INNER_SLASH = r"(?<=[A-Z0-9])/(?=[A-Z](?![a-z-]|[A-Z]+-))|(?<=[^A-Z0-9-][A-Z])/"
 _ITEM = re.compile(rf"(?! ){_IN_ITEM}(?:{_IN_ITEM}|{_INNER_SLASH}){{0,41}}(?<![ /])")
 _OR = re.compile(r" ?(?:[/、]|或者?|和) ?")
-BRACKET = re.compile(rf"[”\"]? ?\( ?({_LATIN}) ?(?=[),;])")
+BRACKET = re.compile(rf"[”\"》]? ?\( ?({_LATIN}) ?(?=[),;])")
 _TRANSLATION = re.compile(rf"(?<=[{LETTERS}])[”\"]? ?\(([{HAN}]{{2,5}})\)")
 _WORD = re.compile("[a-zа-я]{2}|[ぁ-ヿ]|[A-Z]{3} [A-Z]{3}")
 _HAN = re.compile(f"[{HAN}]")

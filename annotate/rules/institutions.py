@@ -16,6 +16,7 @@ from wuku.values.types import NAME, PART
 
 _ASIDE = re.compile(r"\((?![^()]{0,40}[现今后])[^()。\n]{1,80}\)")  # its other names; a successor is one of its own
 _NAME_FOLLOWS = re.compile(rf"的? ?[“\"{LETTERS}]")
+_NOT_ONE_NAME = re.compile("[由的和与及等: ]|^[原前现在于]")
 _HAN = re.compile(f"[{HAN}]")
 
 
@@ -29,8 +30,11 @@ class _InstitutionRule:
         self._matcher = SuffixMatcher(
             domain.table, siblings.rows, cores, (w for name in openings for w in cut(name)[:1])
         )
+        self._listed = phrase_set(name for name in names.values() if not _NOT_ONE_NAME.search(name))
         shortened = ((name, name[: self._matcher.nouns.run_ending_at(name, len(name))]) for name in names.values())
-        short = {core for name, core in shortened if core != name or "·" not in name}  # infoboxes list inventors too
+        short = {
+            core for name, core in shortened if (core != name or "·" not in name) and core[:1] != "第"
+        }  # infoboxes list inventors too
         self._known = phrase_set(n for n in short if not cores.is_stop(n) and looks_proper(n) and word_class(n) != "ns")
 
     def _cues(self, text: str, start: int, end: int, taken: bytes) -> tuple[Sequence[Cue], Sequence[Cue]]:
@@ -51,6 +55,8 @@ class SuffixRule(_InstitutionRule):
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text, nouns = passage.text, self._matcher.nouns
         for start, end in self._matcher.find(text):
+            whole = self._listed.ending_at(text, end)  # a name from an infobox may hold any word
+            start = min(start, end - len(whole))
             name, aside = text[start:end], _ASIDE.match(text, end)
             past = aside.end() if aside else end
             rows = nouns[nouns.ending_at(text, end)]

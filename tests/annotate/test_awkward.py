@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from annotate.annotation import read_pairs
 from annotate.corpus import Corpus
+from annotate.cue_learning import CueLearner
 from annotate.paper import PaperLabeller
 from annotate.sentences import sentences_of
 from annotate.synonyms import SynonymMiner
@@ -37,6 +38,11 @@ def corpus(sample, table):
     return Corpus([sample], table, "context")
 
 
+@pytest.fixture(scope="module")
+def learner(table):
+    return CueLearner(table)
+
+
 def check(annotation):
     position = 0
     for span in annotation.spans:
@@ -50,11 +56,11 @@ def check(annotation):
 
 @settings(max_examples=200)
 @given(entries)
-def test_any_entry_is_labelled_with_true_offsets(corpus, table, entry):
+def test_any_entry_is_labelled_with_true_offsets(corpus, learner, table, entry):
     check(corpus.labeller.label(entry))
     check(PaperLabeller(table).label(entry))
     corpus.gazetteer_builder.gazetteer([entry])
-    corpus.gazetteer_builder.cues([entry])
+    learner.tally([entry])
     assert len(SynonymMiner(table, [entry]).propose(1)[0]) <= len(entry.infobox)
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotate.cue_learning import CueLearner
 from annotate.labeller import Labeller
 from annotate.matching.gazetteer import Gazetteer
 from annotate.matching.gazetteer_builder import GazetteerBuilder
@@ -97,7 +98,7 @@ def test_makers_designers_parts_and_kinds(labeller):
 
 def test_a_cue_is_learned_and_labels_what_the_infobox_lacks(table, labeller):
     entries = [Entry(str(n), f"舰{n}", [("退役时间", f"199{n}年")], [f"该舰199{n}年告别大海。"]) for n in range(4)]
-    gazetteer, tally = Gazetteer(), GazetteerBuilder(table).cues(entries)
+    gazetteer, tally = Gazetteer(), CueLearner(table).tally(entries)
     bare = Entry("9", "舰9", [], ["该舰1980年告别大海。"])
     (span,) = Labeller(table, gazetteer, tally.learn()).label(bare).spans
     assert (span.text, span.label, span.evidence) == ("1980年", "退役时间", "learned cue 告别")

@@ -52,6 +52,7 @@ ROLES = (
     "in name",
     "code of",
     "context",
+    "quote",
 )
 CALIBRE = "1米"  # 0.2.0 had no `in name` row, and let any length up to this stand in a name
 
