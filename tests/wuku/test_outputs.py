@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
-from wuku.errors import WukuError
+from wuku.errors import WukuError, WukuWarning
 from wuku.io.wrapping import unwrap
 from wuku.outputs import rows
 from wuku.outputs.columns import FACT_COLUMNS, fact_row
@@ -222,3 +222,13 @@ def test_a_full_disk_under_excel_gives_one_message(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, timeout=100)
     assert (done.stderr, list(tmp_path.iterdir())) == ("", [])
     assert done.stdout.splitlines() == [f"[Errno 27] File too large: '{tmp_path / 'a.xlsx'}'"] * 4
+
+
+def test_live_rows_do_not_wait_for_later_facts(table, capsys):
+    def facts():
+        yield FACTS[1]
+        assert "160厘米" in capsys.readouterr().out
+        yield FACTS[2]._replace(extra={"url": "/1"})
+
+    with pytest.warns(WukuWarning, match="no column for 'url'"):
+        write_facts(None, facts(), "csv", table, live=True)

@@ -51,7 +51,8 @@ class Job:
             shows_progress = sys.stderr.isatty() and not self.line_by_line and bool(output or not sys.stdout.isatty())
             documents = _with_progress(done, total) if shows_progress else _flushing(done)
             stack.enter_context(closing(documents))
-            write_documents(output, documents, form, self.extractor.table, self.extractor.finds_facts)
+            live = self.line_by_line and not is_stored
+            write_documents(output, documents, form, self.extractor.table, self.extractor.finds_facts, live)
         if progress and progress.reused:
             click.echo(f"Resumed: {progress.reused:,} documents were read by an earlier run.", err=True)
 

@@ -10,7 +10,7 @@ from wuku.extraction.batches import Batch, in_batches
 from wuku.extraction.folder import ModelFolder
 from wuku.extraction.reader import DocumentReader
 from wuku.io.fields import Columns, as_keywords, with_usual_names
-from wuku.io.frames import as_frame, frame_records, other_columns
+from wuku.io.frames import as_frame, frame_records, is_missing, other_columns
 from wuku.io.jsonl import to_document
 from wuku.io.layout import Reflowed
 from wuku.io.limits import check_size
@@ -96,7 +96,6 @@ def _document(text: Text, label: str | int, columns: Columns) -> Document:
     if isinstance(text, Entry):
         return to_document(text.to_json(), label)
     if isinstance(text, Mapping):
-        # NaN is what pandas leaves in an empty cell, and is the one thing that differs from itself.
-        cells = {str(name): None if isinstance(cell, float) and cell != cell else cell for name, cell in text.items()}
+        cells = {str(name): None if is_missing(cell) else cell for name, cell in text.items()}
         return to_document({"id": label} | with_usual_names(cells, columns), label)
     return _document({"text": text}, label, Columns())

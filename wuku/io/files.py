@@ -18,10 +18,10 @@ MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5")
 STANDARD_INPUT = Path("standard input")  # known by identity, so a file may have this name
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
-_SAMPLE_BYTES, _PAGE_SAMPLE_BYTES = 200_000, 40_000
+_SAMPLE_BYTES, _PAGE_SAMPLE_BYTES = 200_000, 10_000
 _ASCII = bytes(range(128))
 # A few GBK characters are also valid UTF-8, for letters that no list of names has: 直-20 reads as a Hebrew vowel point.
-_GBK_AS_UTF8 = re.compile(rb"(?=[^\xc6-\xcd\xd2-\xdf]*[\xc6-\xcd\xd2-\xdf])(?:[\x01-\x7f]|[\xc2-\xdf][\xa1-\xbf])*\Z")
+_GBK_AS_UTF8 = re.compile(rb"(?=(?:[\x01-\x7f]|[\xc2-\xdf][\xa1-\xbf])*\Z).*?[\xc6-\xcd\xd2-\xdf]", re.DOTALL)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 

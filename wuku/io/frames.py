@@ -1,5 +1,6 @@
 """The rows of a pandas DataFrame or Series as records."""
 
+import math
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,12 @@ def as_frame(texts: object, columns: Columns) -> "pandas.DataFrame | None":
     if repeated := list(frame.columns[frame.columns.duplicated()]):
         raise WukuError(f"the DataFrame has several columns called {repeated[0]!r}; give each its own name")
     return frame
+
+
+def is_missing(cell: object) -> bool:
+    """Whether this is one of the things that pandas leaves in an empty cell."""
+    pandas = sys.modules.get("pandas")
+    return math.isnan(cell) if isinstance(cell, float) else pandas is not None and pandas.isna(cell) is True
 
 
 def frame_records(frame: "pandas.DataFrame", columns: Columns) -> Iterator[tuple[str | int, dict[str, Any]]]:

@@ -16,7 +16,7 @@ _UNREAD = {
     *("annotation", "aside", "button", "del", "footer", "head", "iframe", "nav", "noscript", "rp", "rt", "s"),
     *("script", "select", "style", "svg", "template", "textarea"),
 }
-_HIDDEN = re.compile(r"display\s*:\s*none|editsection|edit-icon|navbox|sortkey|catlinks")
+_HIDDEN = re.compile(r"display\s*:\s*none|editsection|edit-icon|navbox|sortkey|catlinks|(?:^| )toc(?: |$)")
 _CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _WIDE = "[\u3001-\u9fff\uff00-\uffef]"
@@ -25,6 +25,7 @@ _NOT_WORDS = re.compile(r"\[[^][]*]|[\W\d_]")
 _LONGEST_CELL = 300  # characters; a table with more in a cell lays out the page
 _MOST_SPANNED = 50  # rows or columns
 _ANCHOR = 10  # letters, which tell a line of the main text from a line of a menu
+_LONGEST_NAME = 16  # characters; a longer link on a line of its own is the headline of another page
 _SHORT_PAGE = 250  # characters; in less, trafilatura tells nothing apart
 
 OPENS_PAGE = re.compile(
@@ -105,8 +106,9 @@ def _cell_text(cell: Any, separator: str = "；") -> str:
 def _definitions(listing: Any) -> list[list[str | None]]:
     rows: list[list[str | None]] = []
     key = None
-    if {child.tag for child in listing} == {"dt", "dd"}:
-        for child in listing:
+    children = listing.xpath("*[not(self::div)] | div/*")
+    if {child.tag for child in children} == {"dt", "dd"}:
+        for child in children:
             if child.tag == "dd":
                 rows.append([key, _cell_text(child)])
             else:
@@ -160,7 +162,7 @@ def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
         first -= 1
     while adjoins(last + 1):
         last += 1
-    return lines[first : last + 1]
+    return [line for line in lines[first : last + 1] if line.kind != "links" or len(line.text) <= _LONGEST_NAME]
 
 
 def main_text(html: str) -> MainText:
@@ -181,6 +183,8 @@ def main_text(html: str) -> MainText:
     )
     if found and sum(len(line.text) for line in lines if line.kind != "links") > _SHORT_PAGE:
         lines = _main_lines(lines, found.text or "")
+    else:
+        lines = [line for line in lines if line.kind != "links"]
     title = top_headings[0] if len(top_headings) == 1 else found.title if found and not top_headings else None
-    paragraphs = [line.text for line in lines if line.kind != "links" and (line.kind, line.text) != ("h1", title)]
+    paragraphs = [line.text for line in lines if (line.kind, line.text) != ("h1", title)]
     return MainText(title, paragraphs, found and found.url, found and found.date)

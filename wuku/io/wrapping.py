@@ -11,10 +11,10 @@ _OPENS_ITEM = re.compile(
     r"[#|>•●■◆★①-⑳]|[-*+] |\d{1,2}(?:[、)）]|[.．](?!\d))|[(（][\d一二三四五六七八九十]{1,2}[)）]"
     r"|[一二三四五六七八九十]{1,2}、|第[\d一二三四五六七八九十]+[章节]"
 )
-_ROW = re.compile(r"[^，。：]{1,12}：[^，。]+$")
+_ROW = re.compile(r"[^，。：]{1,12}：(?:[^，。]+|[^。]*[\d）)][^。]{0,4})$")
 _LATIN_WORD = re.compile("[A-Za-z]{0,15}")  # which goes to the next line whole
 _PROSE = re.compile("[，,。是的于於为為在由了]")
-_PUNCTUATED = re.compile("[，。！？]|[一-鿿][,.]")
+_STOP = re.compile(r"[。！？]|[一-鿿]\.(?!\.)")
 _BREAK = re.compile(r"([a-z,](?=\s+[A-Za-z]))?[^\S\n]*\n\s*")
 
 
@@ -56,7 +56,7 @@ def soft_breaks(text: str) -> list[int]:
         unbroken = _LATIN_WORD.match(following).end()  # type: ignore[union-attr]
         if room(index) - unbroken > (2 if is_row or _ROW.match(following) else max(12, widths[index] // 6)):
             return False
-        is_prose = widths[index] >= 50 or widths[index] >= 16 and bool(_PROSE.search(line))
+        is_prose = widths[index] >= 50 or widths[index] >= 12 and bool(_PROSE.search(line))
         return is_under_way or is_prose or max(room(index), room(index + 1)) <= 2 and is_open(index + 1)
 
     breaks: list[int] = []
@@ -67,7 +67,8 @@ def soft_breaks(text: str) -> list[int]:
         if is_open(index) and runs_on(index, bool(run)):
             run.append(end - 1)
             continue
-        if run and _PUNCTUATED.search(text, start, end):  # or it is a list
+        # Lines that make no sentence are a list.
+        if run and (_STOP.search(text, start, end) or min(text.count("，", start, end), len(run)) > 1):
             breaks += run
         start, run = end, []
     return breaks

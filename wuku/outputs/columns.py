@@ -4,10 +4,12 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 import orjson
 
+from wuku.errors import warn
 from wuku.outputs.facts import amounts, value_text
 from wuku.records import Fact, extra_column
 
@@ -55,6 +57,22 @@ def with_extra_columns(facts: Iterable[Fact]) -> Iterator[tuple[dict[str, type],
             count += 1
         waiting.seek(0)
         yield {name: _common_type(found) for name, found in kinds.items()}, (pickle.load(waiting) for _ in range(count))
+
+
+@contextmanager
+def with_first_columns(facts: Iterable[Fact]) -> Iterator[tuple[dict[str, type], Iterator[Fact]]]:
+    """As `with_extra_columns`, for facts that cannot wait: the first settles the columns."""
+    facts = iter(facts)
+    first = list(islice(facts, 1))
+    columns: dict[str, type] = {name: str for fact in first for name in extra_cells(fact)}
+
+    def checked() -> Iterator[Fact]:
+        for fact in chain(first, facts):
+            for name in extra_cells(fact).keys() - columns.keys():
+                warn("the output", f"has no column for {name!r}, which the first document with a fact did not have")
+            yield fact
+
+    yield columns, checked()
 
 
 def _common_type(kinds: set[type]) -> type:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wuku.errors import WukuError
 from wuku.io.guard import OutputGuard
-from wuku.outputs.columns import FACT_COLUMNS, extra_cells, fact_row, with_extra_columns
+from wuku.outputs.columns import FACT_COLUMNS, extra_cells, fact_row, with_extra_columns, with_first_columns
 from wuku.outputs.facts import facts_of
 from wuku.outputs.neo4j import NODES, RELATIONSHIPS, write_neo4j
 from wuku.outputs.rdf import ntriples_lines, turtle_lines
@@ -67,20 +67,22 @@ def write_table(output: Path | None, header: Header, rows: Rows, form: str | Non
     write(output, header, rows)
 
 
-def write_facts(output: Path | None, facts: Iterable[Fact], form: str, table: Table) -> None:
+def write_facts(output: Path | None, facts: Iterable[Fact], form: str, table: Table, live: bool = False) -> None:
+    """With `live`, no row waits for later facts."""
     if write := FORMATS[form].facts:
         write(output, facts, table)
         return
-    with with_extra_columns(facts) as (columns, facts):
+    with (with_first_columns if live else with_extra_columns)(facts) as (columns, facts):
         rows = ((*fact_row(fact), *map(extra_cells(fact).get, columns)) for fact in facts)
         write_table(output, FACT_COLUMNS | columns, rows, form)
 
 
 def write_documents(
-    output: Path | None, documents: Iterable[Document], form: str, table: Table, finds_facts: bool = True
+    output: Path | None, documents: Iterable[Document], form: str, table: Table, finds_facts: bool, live: bool
 ) -> None:
     """Write documents with spans, or their facts if that is all that the format holds."""
     if write := FORMATS[form].documents:
         write(output, documents, table, finds_facts)
     else:
-        write_facts(output, (fact for item in documents for fact in facts_of(item, table, finds_facts)), form, table)
+        facts = (fact for document in documents for fact in facts_of(document, table, finds_facts))
+        write_facts(output, facts, form, table, live)
