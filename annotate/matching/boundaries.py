@@ -106,7 +106,7 @@ class NameGrower:
 
     def _unknown_word(self, text: str, start: int) -> str:
         """A nickname or modifier that the table lacks. It counts only if a type noun follows."""
-        run = _HAN_RUN.match(text, start)
+        run = None if self._cores.opens_with_stop(text, start) else _HAN_RUN.match(text, start)
         word = cut(run[0])[0] if run else ""
         if not word or self._cores.is_stop(word) or word in self._aliasing:
             return ""

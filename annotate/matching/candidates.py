@@ -54,7 +54,10 @@ class CandidateFinder:
         self._naming_markers = set(table.words_for("naming marker", *named))
         self._numbering_markers = set(table.words_for("numbering marker", *named))
         self._listed_prefixes = set(table.words_for("prefix", *named))
-        self._prefixes = phrase_set(self._listed_prefixes, filter(self._can_name, gazetteer.usual_prefixes()))
+        learned = (
+            word for word in gazetteer.usual_prefixes() if self._can_name(word) and not cores.opens_with_stop(word)
+        )
+        self._prefixes = phrase_set(self._listed_prefixes, learned)
         self._known_cores = phrase_set(core for core in gazetteer.stems if len(core) > 1 and self._can_name(core))
         self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1 and self._can_name(title))
         self._is_quoted = bool(table.words_for("quote", *named))
@@ -190,7 +193,7 @@ class CandidateFinder:
         start = self._cores.start_of(text, 0, end, self._grower.generic)
         core = text[start:end]
         if marker in self._naming_markers:
-            if known and not (len(core) > len(known) and looks_proper(core) and len(known) < 4):
+            if known and not (len(core) > len(known) + 1 and looks_proper(core) and len(known) < 4):
                 yield Candidate(end - len(known), end, "known name", Needs.MARKER)
             elif len(core) > 1:
                 yield Candidate(start, end, "name and marker", Needs.MARKER)

@@ -25,6 +25,10 @@ class CoreFinder:
     def is_stop(self, word: str) -> bool:
         return word in self._stops
 
+    def opens_with_stop(self, text: str, start: int = 0) -> bool:
+        """Whether a stop word of several characters begins here, even one that jieba would cut up."""
+        return len(self._stops.starting_at(text, start)) > 1
+
     def start_of(self, text: str, floor: int, end: int, breaks: Container[str], allowed: Container[str] = ()) -> int:
         """The start of the core that ends at `end`. It holds none of `breaks`, and is empty if a stop word is there.
 

@@ -92,9 +92,9 @@ class PersonRule:
     def _length(self, text: str, start: int) -> int:
         run, name = _NAME.match(text, start), ""
         for word in cut(run[0]) if run else ():
-            if self._cores.is_stop(word) or len(word) > 1 and word_class(word)[:2] not in ("", "nr", "nz"):
-                if not name.endswith("·"):
-                    break
+            is_common = len(word) > 1 and word_class(word)[:2] not in ("", "nr", "nz")
+            if (is_common or self._cores.is_stop(word)) and not name.endswith("·"):
+                break
             name += word
         known = self._known.starting_at(text, start)
         return len(known if known and "·" not in name[len(known) :] else name)
