@@ -81,16 +81,16 @@ def test_without_relations_of_ours_owners_are_unknown(drawn):
 
 
 def test_arrows_as_people_draw_them(drawn):
-    things, links, counts = drawn((1, 0, "搭载", "left"), (2, 3, ""), (4, 3, "属于"))
+    things, links, counts = drawn((1, 0, "搭载", "left"), (2, 3, ""), (4, 3, "归属"))
     assert (things, links[1], counts) == ([1, 2, 1, 1, 1], [Link("搭载", 1)], {})
-    things, _, counts = drawn((4, 0, "属于"), (4, 1, "属于"), (1, 0, "属于"), (3, 9, "属于"))
+    things, _, counts = drawn((4, 0, "归属"), (4, 1, "归属"), (1, 0, "归属"), (3, 9, "归属"))
     assert things == [1, 2, 1, None, 1] and counts == {"further owners of a value left out": 1, UNREAD: 2}
     assert drawn((2, 0, "不同"), (1, 0, "同一"))[0] == [1, 1, 2, None, None]
 
 
 def test_renaming_and_overlaps_keep_things_and_links(drawn):
     longer = [(3, 6, "实体"), (14, 18, "重量")]
-    things, links, _ = drawn((0, 1, "搭载"), (4, 2, "属于"), more=longer, renames={"搭载": "carries", "实体": "name"})
+    things, links, _ = drawn((0, 1, "搭载"), (4, 2, "归属"), more=longer, renames={"搭载": "carries", "实体": "name"})
     assert (things, links[1]) == ([1, 2, 1, None, 1], [Link("carries", 1)])
     assert drawn((0, 1, "搭载"), renames={"搭载": ""})[2] == {"links dropped by --rename": 1}
 

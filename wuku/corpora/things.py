@@ -15,7 +15,7 @@ from typing import NamedTuple
 from wuku.corpora.reading import Place, Reading
 from wuku.records import Document, Link, Span
 
-OWNER, SAME, DIFFERENT = OWN_RELATIONS = "属于", "同一", "不同"
+OWNER, SAME, DIFFERENT = OWN_RELATIONS = "归属", "同一", "不同"
 TITLE = "标题"
 TITLE_MARK = f"[{TITLE}] "
 UNREAD = "relations left out"
