@@ -33,30 +33,40 @@ class Pick(NamedTuple):
 def rank_for_review(
     entries: Sequence[Entry], predictions: Sequence[Document], table: Table, corrected: Sequence[Document] = ()
 ) -> list[Pick]:
-    """Entries, best first. `predictions` holds the model's document for each.
+    """Texts, best first. `predictions` holds the model's document for each of the `entries`.
 
+    For texts with no infobox, such as news, `entries` is empty, and the model's own doubts decide.
     Left out are those without text or outside the domain, those like a `corrected` one, and all but the best of each
     group of near-duplicates.
     """
-    load_dictionary()
-    gazetteer_builder = GazetteerBuilder(table)
-    labeller = Labeller(table, gazetteer_builder.gazetteer(entries))
-    pairs = [pair for pair in zip(entries, predictions, strict=True) if pair[0].text.strip()]
-    pairs = [(entry, document) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)]
-    counts = Counter(span.label for _, document in pairs for span in document.spans)
+    pairs = _with_rule_spans(entries, predictions, table) if entries else [(item, []) for item in predictions]
+    pairs = [(document, ruled) for document, ruled in pairs if document.text.strip()]
+    counts = Counter(span.label for document, _ in pairs for span in document.spans)
     rare = {row.name for row in table.attributes if counts[row.name] < _RARE_SHARE * counts.total()}
-    groups = _groups([*(document for _, document in pairs), *corrected])
+    groups = _groups([*(document for document, _ in pairs), *corrected])
     done = set(groups[len(pairs) :])
     names = {row.name for row in NAME.attributes(table)}
     picks = [
-        (_weigh(_with_things(document), labeller.label(entry).spans, rare, names), group)
-        for (entry, document), group in zip(pairs, groups, strict=False)
+        (_weigh(_with_things(document), ruled, rare, names), group)
+        for (document, ruled), group in zip(pairs, groups, strict=False)
         if group not in done
     ]
     best: dict[int, Pick] = {}
     for pick, group in sorted(picks, key=lambda item: (-item[0].score, item[0].document.text)):
         best.setdefault(group, pick)
     return list(best.values())
+
+
+def _with_rule_spans(
+    entries: Sequence[Entry], predictions: Sequence[Document], table: Table
+) -> list[tuple[Document, list[Span]]]:
+    load_dictionary()
+    gazetteer_builder = GazetteerBuilder(table)
+    labeller = Labeller(table, gazetteer_builder.gazetteer(entries))
+    pairs = zip(entries, predictions, strict=True)
+    return [
+        (document, labeller.label(entry).spans) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)
+    ]
 
 
 def _groups(documents: Sequence[Document]) -> list[int]:

@@ -6,6 +6,7 @@ import click
 
 from wuku.commands.cli import PATH, device_option, encoding_option, overwrite_option
 from wuku.errors import InputError
+from wuku.records import Document, Entry
 
 
 @click.command()
@@ -32,11 +33,11 @@ def review(
     """Pick the ENTRIES most worth correcting, and export them pre-labelled for Label Studio and doccano.
 
     MODEL (default: model) is a model folder, or the file that `wuku extract` wrote of ENTRIES (default: entries.jsonl).
+    In place of entries, it takes texts with no infobox, such as news, in any form that `wuku extract` reads.
     """
     from annotate.review import rank_for_review
     from wuku.corpora import label_studio_config, read_corpus, write_corpus
     from wuku.extraction.folder import ModelFolder
-    from wuku.io.entries import read_all_entries
     from wuku.io.files import write_folder
     from wuku.io.guard import OutputGuard
     from wuku.io.sheets import write_rows
@@ -50,10 +51,11 @@ def review(
     guard = OutputGuard("annotate review", output, overwrite, [model, entries, *corrected], files)
     domain = load_table(table) if table or model.is_file() else ModelFolder(model).table
     done = [document for path in corrected for document in read_corpus(path, encoding=encoding)]
-    read = read_all_entries(entries, encoding=encoding)
-    picks = rank_for_review(read, extractions(model, read, domain, device), domain, done)[:count]
+    read = _read(entries, encoding)
+    with_infoboxes = [item for item in read if isinstance(item, Entry)]
+    picks = rank_for_review(with_infoboxes, extractions(model, read, domain, device), domain, done)[:count]
     if not picks:
-        raise InputError(entries, None, "has no entry left to review: none has text, is in the domain and is new")
+        raise InputError(entries, None, "has nothing left to review: no entry has text, is in the domain and is new")
     documents = [pick.document for pick in picks]
     names, relations = ([row.name for row in kind.attributes(domain)] for kind in (NAME, RELATION))
     interface = label_studio_config((label for label in domain.by_name if label not in relations), relations)
@@ -64,4 +66,16 @@ def review(
         rows = ((item.id, item.title, round(score, 2), len(item.text), "; ".join(why)) for item, score, why in picks)
         write_rows(draft / reasons, ("id", "title", "score", "characters", "reasons"), rows)
     characters = sum(len(document.text) for document in documents)
-    click.echo(f"Picked {len(picks):,} of {len(read):,} entries ({characters:,} characters); {reasons} says why.")
+    click.echo(f"Picked {len(picks):,} of {len(read):,} texts ({characters:,} characters); {reasons} says why.")
+
+
+def _read(path: Path, encoding: str | None) -> list[Entry] | list[Document]:
+    from wuku.io.entries import read_all_entries
+    from wuku.io.inputs import Inputs, Reading
+    from wuku.io.jsonl import read_objects
+
+    if not path.exists():
+        raise InputError(path, None, "does not exist")
+    if path.suffix.lower() == ".jsonl" and any("infobox" in record for _, record in read_objects(path, encoding)):
+        return read_all_entries(path, encoding=encoding)
+    return list(Inputs([str(path)], Reading(encoding=encoding)))

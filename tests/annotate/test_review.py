@@ -97,3 +97,12 @@ def test_exports_come_back_corrected_and_are_not_picked_again(run, model, sample
     run("annotate", "review", model, sample, "-o", folder, "--overwrite", "--corrected", tmp_path / "studio.json")
     again = read_corpus(folder / "doccano.jsonl")
     assert again and not {item.id for item in again} & {item.id for item in studio}
+
+
+def test_news_is_reviewed_by_the_models_own_doubts(run, tmp_path):
+    news, extracted = tmp_path / "news.jsonl", tmp_path / "extracted.jsonl"
+    documents = [example(None, "1990年服役。" + FILLERS[n], 服役时间=sure)[1] for n, sure in enumerate((0.99, 0.5))]
+    extracted.write_text("".join(json.dumps(item.to_json() | {"id": "a"}) + "\n" for item in documents))
+    news.write_text("".join(json.dumps({"text": item.text}) + "\n" for item in documents))
+    run("annotate", "review", extracted, news, "-o", tmp_path / "review", "--count", 1)
+    assert [item.text for item in read_corpus(tmp_path / "review" / "doccano.jsonl")] == [documents[1].text]
