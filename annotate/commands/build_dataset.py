@@ -1,5 +1,6 @@
 """annotate build-dataset"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -59,13 +60,14 @@ def build_dataset(
     from annotate.dataset import DatasetBuilder, Options
     from annotate.edits import refuse_edited
     from wuku.io.inputs import Inputs
+    from wuku.io.layout import Reflowed
     from wuku.table import load_table
 
     if texts and rule == "paper":
         raise click.UsageError("--rule paper labels only entries, so it takes no --text")
     if not overwrite:
         refuse_edited(output)
-    documents = list(Inputs(texts)) if texts else []
+    documents = [replace(text, text=Reflowed(text.text).text) for text in Inputs(texts)] if texts else []
     builder = DatasetBuilder(Corpus(entries, load_table(table), rule), Options(held_out, seed, text_size, compose))
     statistics = builder.build(output, documents)
     click.echo(f"{statistics}\n\nSaved {output}; see {output / 'report.html'}. Next: train fit {output}")

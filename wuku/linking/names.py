@@ -100,7 +100,7 @@ class NameParser:
         parsed = ParsedName({key_of(name)}, noun=self._nouns.ending_at(name, len(name)))
         name = name[:_LONGEST]
         for start, end, quantity in self._values.quantities.find(name):
-            if quantity.is_calibre and name[start].isdigit():  # a calibre identifies nothing
+            if self._values.stands_in_name(quantity) and name[start].isdigit():  # a calibre identifies nothing
                 name = name[:start] + "," * (end - start) + name[end:]
         name = _SPACED_CODE.sub(r"\1", name)
         prefix = ""
