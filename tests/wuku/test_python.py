@@ -1,5 +1,6 @@
 """The Python API, on a stored model."""
 
+import runpy
 import subprocess
 import sys
 
@@ -93,3 +94,10 @@ def test_extract_never_replaces_a_crawl(run, stored, tmp_path):
     assert "--overwrite" in run(*command, fails=True) and output.read_text() == "a crawl"
     run(*command, "--overwrite")
     run(*command)
+
+
+def test_the_example_runs(repository, stored, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["dataframe.py", str(stored), str(tmp_path / "facts.parquet")])
+    runpy.run_path(str(repository / "examples" / "dataframe.py"))
+    assert "运-20运输机" in capsys.readouterr().out
+    assert list(pandas.read_parquet(tmp_path / "facts.parquet").index.unique()) == ["a", "c"]

@@ -19,6 +19,7 @@ from wuku.parallel import map_forked
 from wuku.records import Document
 
 _MOST_WORKERS = 8  # each also spreads its network over all cores, which keeps them busy to the last batch
+_MOST_KEPT, _DOCUMENT_OVERHEAD = 10_000_000, 200  # characters; a larger input is parsed twice, to spare memory
 
 
 @dataclass
@@ -34,10 +35,10 @@ class Job:
 
     def run(self, form: str, output: Path | None) -> None:
         is_stored = output is not None and (output.is_file() or output.is_dir() or not output.exists())
-        total = self._characters() if is_stored else None
+        source, total = self._checked() if is_stored else (self.inputs, None)
         if form == "triples" and not self.extractor.finds_facts:
             raise WukuError(f"{self.extractor.path} finds entities, which make no triples; try --format facts")
-        texts = (replace(document, title=document.title or self.title) for document in self.inputs)
+        texts = (replace(document, title=document.title or self.title) for document in source)
         batches = ([text] for text in texts) if self.line_by_line else in_batches(texts)
         progress = None
         with ExitStack() as stack:
@@ -56,11 +57,16 @@ class Job:
         if progress and progress.reused:
             click.echo(f"Resumed: {progress.reused:,} documents were read by an earlier run.", err=True)
 
-    def _characters(self) -> int | None:
-        """Reading files through costs little beside extraction, and finds a bad line now, not hours later."""
-        if all(path.is_file() and path is not STANDARD_INPUT for path in self.inputs.files):
-            return sum(len(document.text) for document in self.inputs)
-        return None
+    def _checked(self) -> tuple[Iterable[Document], int | None]:
+        """The documents and their size. Reading files through first finds a bad one now, and not hours later."""
+        if not all(path.is_file() and path is not STANDARD_INPUT for path in self.inputs.files):
+            return self.inputs, None
+        kept, total, size = [], 0, 0
+        for document in self.inputs:
+            total += len(document.text)
+            if (size := size + len(document.text) + len(str(document.extra)) + _DOCUMENT_OVERHEAD) <= _MOST_KEPT:
+                kept.append(document)
+        return kept if size <= _MOST_KEPT else self.inputs, total
 
     def _read(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         if self.ray:

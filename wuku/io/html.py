@@ -28,10 +28,6 @@ _ANCHOR = 10  # letters, which tell a line of the main text from a line of a men
 _LONGEST_NAME = 16  # characters; a longer link on a line of its own is the headline of another page
 _SHORT_PAGE = 250  # characters; in less, trafilatura tells nothing apart
 
-OPENS_PAGE = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|div|article|table)\b)", re.I
-)
-
 
 class MainText(NamedTuple):
     title: str | None

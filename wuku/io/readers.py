@@ -11,15 +11,15 @@ import orjson
 from wuku.errors import InputError, warn
 from wuku.io.fields import Columns, with_usual_names
 from wuku.io.files import STANDARD_INPUT, decode, read_lines
-from wuku.io.html import OPENS_PAGE, main_text
 from wuku.io.jsonl import parse_objects
 from wuku.io.limits import MAX_PAGE, MAX_TEXT, MAX_WHOLE_JSON
-from wuku.io.pdf import read_pdf
 from wuku.io.sheets import SHEET_SUFFIXES, NoHeaderError, read_sheets
-from wuku.io.word import read_word
 
 _OPENS_JSON = re.compile(r'\s*\{\s*"')
 _OPENS_WHOLE_JSON = re.compile(r"\s*(?:\[|\{\s*$)")
+_OPENS_PAGE = re.compile(
+    r"\s*(?:<\?xml.*?>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|div|article|table)\b)", re.IGNORECASE
+)
 _SAVE_AS = {".doc": ".docx", ".wps": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 
 Lines = Iterable[tuple[int, str]]
@@ -106,7 +106,7 @@ def _text(path: Path, reading: Reading) -> Iterator[Record]:
     first, lines = _opening(path, reading.encoding)
     if _OPENS_JSON.match(first):
         yield from _named(path, parse_objects(path, lines), reading.columns)
-    elif OPENS_PAGE.match(first) and path.suffix.lower() != ".md":
+    elif _OPENS_PAGE.match(first) and path.suffix.lower() != ".md":
         yield _page_record(_joined(path, lines, MAX_PAGE))
     elif path is STANDARD_INPUT if reading.lines is None else reading.lines:
         yield from (Record({"text": line}, number) for number, line in lines if line.strip())
@@ -115,6 +115,8 @@ def _text(path: Path, reading: Reading) -> Iterator[Record]:
 
 
 def _page_record(html: str) -> Record:
+    from wuku.io.html import main_text
+
     page = main_text(html)
     fields = {"title": page.title, "url": page.url, "date": page.date}
     return Record({"text": "\n".join(page.paragraphs)} | {name: item for name, item in fields.items() if item})
@@ -138,10 +140,14 @@ def _page_archive(path: Path, reading: Reading) -> Iterator[Record]:
 
 
 def _word(path: Path, _: Reading) -> Iterator[Record]:
+    from wuku.io.word import read_word
+
     yield Record({"text": read_word(path)})
 
 
 def _pdf(path: Path, _: Reading) -> Iterator[Record]:
+    from wuku.io.pdf import read_pdf
+
     pages = read_pdf(path)
     starts = accumulate((len(page) + 1 for page in pages[:-1]), initial=0)
     yield Record({"text": "\n".join(pages), "page_starts": list(starts)})

@@ -14,7 +14,7 @@ _OPENS_ITEM = re.compile(
 _ROW = re.compile(r"[^，。：]{1,12}：(?:[^，。]+|[^。]*[\d）)][^。]{0,4})$")
 _LATIN_WORD = re.compile("[A-Za-z]{0,15}")  # which goes to the next line whole
 _PROSE = re.compile("[，,。是的于於为為在由了]")
-_STOP = re.compile(r"[。！？]|[一-鿿]\.(?!\.)")
+_STOP = re.compile(r"[。！？]|[^\x00-\xff]\.(?!\.)")
 _BREAK = re.compile(r"([a-z,](?=\s+[A-Za-z]))?[^\S\n]*\n\s*")
 
 
