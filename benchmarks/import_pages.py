@@ -3,7 +3,7 @@
 Usage: python benchmarks/import_pages.py [FOLDER...] [--copies N] [--rounds N]
 
 wuku's time is the whole command: start-up, reading, parsing and writing. BeautifulSoup's is only the building of its
-tree, with its fastest parser, from text already in memory.
+tree, with its fastest parser, from text already in memory, on one core. wuku uses every core on Linux.
 """
 
 import argparse

@@ -3,7 +3,7 @@
 import re
 
 _CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
-_EXPONENT = re.compile(r"[-+]?[0-9]+(?:[./][0-9]+)?")
+_EXPONENT = re.compile(r"[-+.]?[0-9].*")
 _RAISED = str.maketrans("0123456789-+./", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺˙ᐟ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -26,7 +26,7 @@ def superscript(text: str) -> str:
 
 
 def subscript(text: str) -> str:
-    return _INDEX + text + GAP if text.isdecimal() else text
+    return _INDEX + text + GAP if text[:1].isdecimal() else text
 
 
 def without_marks(line: str) -> str:

@@ -75,6 +75,7 @@ def test_articles_are_filtered_by_infobox(domain):
         ("3（{{fact}}）4", "3…4"),
         ("3<math>x</math>米", "3…米"),
         ("2×10<sup>4</sup>牛", "2×10^4牛"),
+        ("10<sup>2n</sup>", "10^2n"),
         ("10<sup>−3</sup>", "10^-3"),
         ("5{{e|6}}焦", "5×10^6焦"),
         ("38 m<sup>2</sup>", "38 m²"),
