@@ -15,6 +15,7 @@ from pathlib import Path
 
 import click
 from measure import measure
+from wuku.knowledge.reading import extractions
 
 import wuku
 from annotate.review import rank_for_review
@@ -23,7 +24,6 @@ from wuku.io.jsonl import read_documents, read_entries, read_objects
 from wuku.knowledge.auditing import Auditor
 from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.findings import KINDS
-from wuku.knowledge.reading import extractions
 
 main = click.Group()
 

@@ -41,7 +41,7 @@ def review(
     from wuku.io.files import write_folder
     from wuku.io.guard import OutputGuard
     from wuku.io.sheets import write_rows
-    from wuku.knowledge.reading import extractions
+    from wuku.knowledge.extractions import extractions
     from wuku.table import load_table
     from wuku.values.types import NAME, RELATION
 

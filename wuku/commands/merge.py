@@ -4,46 +4,58 @@ from pathlib import Path
 
 import click
 
-from wuku.commands.cli import PATH, overwrite_option
-from wuku.commands.writing import FORMATS_BY_SUFFIX, guard_output
-from wuku.errors import InputError
+from wuku.commands.cli import PATH, encoding_option, overwrite_option
 
-FORMATS = ("records", "csv", "xlsx", "parquet", "neo4j", "ntriples", "turtle")
+FORMATS = ("store", "records", "csv", "tsv", "xlsx", "parquet", "neo4j", "ntriples", "turtle", "corrections")
 
-table_option = click.option("--table", help="The model's table.  [default: ./table, else equipment]")
+table_option = click.option(
+    "--table", help="The model's table.  [default: ./table, else a store's own, else equipment]"
+)
 
 
 @click.command()
-@click.argument("facts", type=PATH, nargs=-1, required=True)
-@click.option("-o", "--output", type=PATH, default="merged.jsonl", help="The file to write.")
+@click.argument("files", type=PATH, nargs=-1)
+@click.option("-o", "--output", type=PATH, default="merged.jsonl", help="The store to add to, or the file to write.")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="What to write, whatever the suffix of -o.")
+@click.option("--decisions", type=PATH, help="The keeper's decisions.  [default: decisions.csv beside the store]")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out facts below this.")
 @table_option
+@encoding_option
 @overwrite_option
 def merge(
-    facts: tuple[Path, ...], output: Path, form: str | None, min_confidence: float, table: str | None, overwrite: bool
+    files: tuple[Path, ...],
+    output: Path,
+    form: str | None,
+    decisions: Path | None,
+    min_confidence: float,
+    table: str | None,
+    encoding: str | None,
+    overwrite: bool,
 ) -> None:
-    """Fold FACTS into one record for each thing, with equal values joined and conflicts kept.
+    """Merge FILES into one record for each thing, with equal values joined and the best supported first.
 
-    FACTS are files that `wuku extract` wrote: documents with spans, or a row for each fact in any of its formats.
-    An -o that ends in .csv, .xlsx, .parquet, .nt or .ttl gets that format, and any other a JSON record a line.
+    FILES are entries with infoboxes, what `wuku extract` wrote in any of its formats, or stores.
+
+    An -o that ends in .sqlite or .db is a store, which is made or added to; --overwrite makes it anew. One that ends
+    in .csv, .tsv, .xlsx, .parquet, .nt or .ttl gets that format, and any other a JSON record a line.
     """
-    from wuku.knowledge.claims import ClaimReader
-    from wuku.knowledge.merging import merge_claims
-    from wuku.knowledge.reading import read_facts
-    from wuku.knowledge.writing import write_merged
+    from wuku.knowledge.corrections import write_corrections
+    from wuku.knowledge.database import SUFFIXES, is_store
+    from wuku.knowledge.exports import export
+    from wuku.knowledge.stores import Merge
+    from wuku.outputs.formats import format_for, guard_output
 
-    form = form or FORMATS_BY_SUFFIX.get(output.suffix.lower(), "records")
-    guard_output(output, form, overwrite, list(facts))
-    reader = ClaimReader.of_table(table)
-    claims = []
-    for path in facts:
-        found = list(read_facts(path, reader.table))
-        if not found:
-            raise InputError(path, None, "has no facts with a subject; `wuku extract` writes them")
-        sure = (fact for fact in found if fact.confidence is None or fact.confidence >= min_confidence)
-        claims += [reader.read(fact, click.format_filename(path)) for fact in sure]
-    records = merge_claims(claims, reader)
-    write_merged(output, records, form, reader.table)
-    conflicts = sum(bool(record.conflicts) for record in records)
-    click.echo(f"Merged {len(claims):,} facts into {len(records):,} records; {conflicts:,} have conflicts.", err=True)
+    form = form or ("store" if output.suffix.lower() in SUFFIXES or is_store(output) else format_for(output, "records"))
+    job = Merge(files, table, decisions, min_confidence, encoding)
+    if form == "store":
+        totals = job.into(output, overwrite)
+        opening = f"Added {totals.new_sources:,} sources. {click.format_filename(output)} has {totals.facts:,} facts in"
+    else:
+        guard = guard_output("wuku merge", output, form, overwrite, [*files, job.decisions_file(output)])
+        with job.opened(output) as (database, totals), guard:
+            if form == "corrections":
+                click.echo(f"Wrote {write_corrections(database, output):,} corrected documents.", err=True)
+                return
+            export(database, output, form)
+        opening = f"Merged {totals.facts:,} facts into"
+    click.echo(f"{opening} {totals.records:,} records; {totals.conflicting:,} have conflicts.", err=True)

@@ -1,49 +1,46 @@
-"""Facts read as typed values, and what it means for two of them to agree or to be rivals."""
+"""Values read by their types, and what it means for two of them to agree."""
 
 import re
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from wuku.io.layout import plain_words
+from wuku.knowledge.makers import MakerParser
+from wuku.knowledge.profiling import Profiler
 from wuku.records import Fact
 from wuku.table import Attribute, Table, load_table
 from wuku.table.distinctions import Distinctions, load_distinctions
 from wuku.text.normalising import key_of, normalise, normalise_value
 from wuku.text.phrases import Phrases, phrase_set
-from wuku.values.dates import Period
-from wuku.values.lists import without_remarks
-from wuku.values.quantities import Quantity
+from wuku.text.sentences import clause_end, clause_start
+from wuku.values.lists import remarks_in, without_remarks
 from wuku.values.reader import ValueReader
+from wuku.values.types import COUNTRY, DATE, KIND, NAME, PERSON, Item, Value, type_of
 
-Value = Period | Quantity | str
 Sense = frozenset[str]
 
-MEASURED = ("date", "quantity")  # the types of which a thing has one value in each sense
-_SHORTENED = ("organisation", "person", "part", "kind", "place", "formation")
-_CLAUSE_BREAK = re.compile("[,;。、\n0-9]")
+TOLERANCE = 0.1  # sources differ by this much over long and short tons, Mach numbers and "about"
+_OTHER_VALUE = re.compile("[、0-9]")
 _REMARK_AFTER = re.compile(r" ?\([^()]{1,8}\)")
+_CODE = re.compile("[0-9a-z]+")
+_OR = re.compile("(?<=.{3})[或和及](?=.{3})")
+_COUNT = re.compile("^[0-9]+ ?[×xX*] ?| ?[×*] ?[0-9]+$")
+_BARE_NUMBER = re.compile("[0-9][0-9,.~万亿]*")
+_LONGEST_TARGET = 30
 _SENSE_REACH = 12
 _DATE_LEAD = 3  # 始建于
 
 
 class Claim(NamedTuple):
-    fact: Fact
-    source: str  # the file, since ids repeat between files
+    """One value as one source states it."""
+
     attribute: Attribute
-    value: Value | None  # None if a date or quantity is not stated whole
+    text: str
+    item: Item | None  # None if a date or quantity is not stated whole
+    value: Value
     sense: Sense  # which weight or speed it is: {"空"} for 空重
-
-    @property
-    def document(self) -> tuple[str, str]:
-        return self.source, str(self.fact.document)
-
-
-def overlap(one: object, other: object, tolerance: float = 0) -> bool:
-    """Whether two dates or quantities can both be true: one lies in the other's range, or within rounding of it."""
-    if isinstance(one, Period) and isinstance(other, Period):
-        return one.first <= (*other.last, 99) and other.first <= (*one.last, 99)
-    if isinstance(one, Quantity) and isinstance(other, Quantity) and one.dimension == other.dimension:
-        gap = max(one.low, other.low) - min(one.high, other.high)
-        return gap <= tolerance * min(one.high, other.high) or one.agrees(other) or other.agrees(one)
-    return False
+    target: str | None = None  # the name of the maker or the related thing, which has a record of its own
 
 
 class ClaimReader:
@@ -51,55 +48,118 @@ class ClaimReader:
         self.table = table
         self.distinctions = distinctions
         self.values = ValueReader(table)
-        self._senses = {name: Phrases(words) for name, words in distinctions.senses.items()}
+        self.makers = MakerParser(self.values, distinctions)
+        self.origin = next(
+            iter(COUNTRY.attributes(table)), None
+        )  # any later attribute of the type is a user or a buyer
+        self._senses = {name: Phrases(distinctions.words("sense", name)) for name in distinctions.attributes("sense")}
         self._nouns = {row: phrase_set(table.words_for("noun", row)) for row in table.attributes}
-        self._generic = {
-            row: {*table.words_for("prefix", row), *table.words_for("modifier", row)} for row in table.attributes
-        }
-        self._things = phrase_set(noun for noun in table.words_for("noun", *table.of_type("name")) if len(noun) > 1)
+        self._things = phrase_set(noun for noun in table.words_for("noun", *NAME.attributes(table)) if len(noun) > 1)
+        self._attributes = dict(table.by_name)
+        self.cell = lru_cache(maxsize=50_000)(self._cell)
 
     @classmethod
-    def of_table(cls, name_or_path: str | None = None) -> "ClaimReader":
+    def of_table(cls, name_or_path: str | Path | None = None) -> "ClaimReader":
         table = load_table(name_or_path)
         return cls(table, load_distinctions(table, name_or_path))
 
-    def read(self, fact: Fact, source: str = "") -> Claim:
-        attribute = self.table.by_name[fact.attribute]
-        normalised = normalise_value(fact.text)
-        if attribute.type in MEASURED:
-            value = next(iter(self.items(attribute, normalised)), None)
-        else:
-            value = key_of(self.values.normalise(attribute, normalised)[0])
-        return Claim(fact, source, attribute, value, self.sense(attribute, self._surroundings(attribute, fact)))
+    @cached_property
+    def profiler(self) -> Profiler:
+        return Profiler(self.table, self.values, self.distinctions)
 
-    def items(self, attribute: Attribute, normalised: str) -> list[Value]:
+    def attribute(self, key: str) -> Attribute:
+        """The attribute that a name or an infobox key stands for. A key that the table lacks holds text."""
+        if key not in self._attributes:
+            name = "".join(normalise_value(key).split()).rstrip(":") or key
+            known = self.table.attribute_for(key) or self._attributes.setdefault(name, Attribute(name, ""))
+            self._attributes[key] = known
+        return self._attributes[key]
+
+    def has_targets(self, key: str) -> bool:
+        kind = type_of(self.attribute(key))
+        return kind.is_institution or kind.is_relation
+
+    def written(self, key: str, text: str) -> list[Claim]:
+        """The values in a question or a decision. A bare number is in the attribute's unit."""
+        attribute = self.attribute(key)
+        text += attribute.units[0] if attribute.units and _BARE_NUMBER.fullmatch(normalise(text)) else ""
+        claims = self.cell(key, text)
+        return (
+            [claim._replace(target=claim.target or claim.text) for claim in claims] if self.has_targets(key) else claims
+        )
+
+    def read(self, fact: Fact) -> Claim:
+        attribute = self.table.by_name[fact.attribute]
+        if type_of(attribute).is_relation:
+            name = fact.value if isinstance(fact.value, str) and fact.value.strip() else fact.text
+            return Claim(attribute, fact.text, key_of(normalise_value(name)) or None, Value(name), frozenset(), name)
+        sentence, start, end = place = place_of(fact)
+        item = self.values.item(attribute, *place, qualifier=fact.qualifier)
+        value = Value() if item is None else self.values.read(attribute, *place)
+        value = value._replace(qualifier=getattr(item, "qualifier", None))
+        sense = self.sense(attribute, self._surroundings(attribute, sentence, start, end))
+        return Claim(
+            attribute, fact.text, item, value, sense, value.value if type_of(attribute).is_institution else None
+        )
+
+    def _cell(self, key: str, text: str) -> list[Claim]:
+        """The values of one infobox pair. Words that the attribute's type cannot read are one claim without an item."""
+        attribute, normalised = self.attribute(key), normalise_value(text.replace("\r", "\n")).strip()
+        kind = type_of(attribute)
+        if normalised.strip("-/?。 ") in ("", *self.values.no_value):
+            return []
+        if attribute.name not in self.table.by_name:
+            return [Claim(attribute, text, key_of(normalised) or normalised, Value(normalised), frozenset())]
         items = self.values.parse(attribute, normalised)
-        if attribute.type != "quantity":
-            return items if attribute.type == "date" else [key for key in map(key_of, items) if key]
-        # A later unit stands for the first: with "km/h km", 时速55公里 is 55 km/h.
-        units = [self.table.units[unit.lower()] for unit in attribute.units]
-        scales = {unit.dimension: units[0].factor / unit.factor for unit in reversed(units)}
-        return [
-            Quantity(low * scales[dimension], high * scales[dimension], units[0].dimension, half * scales[dimension])
-            for low, high, dimension, half in items
-        ]
+        if kind.is_institution:
+            items = [name for item in items for name in self.makers.split(item)]
+        elif kind.is_relation:
+            items = [name.strip() for item in items for name in _OR.split(item)]
+        claims = []
+        for item, sense in zip(items, self._cell_senses(attribute, key, normalised, len(items)), strict=True):
+            if comparable := kind.comparable(self.values, attribute, item):
+                words, value = item if isinstance(item, str) else text, kind.value(self.values, attribute, item)
+                target = item if kind.is_institution else self._name_in(item) if kind.is_relation else None
+                claims.append(Claim(attribute, words, comparable, value, sense, target))
+        return claims or [Claim(attribute, text, None, Value(), self.sense(attribute, normalise(key)))]
+
+    def _cell_senses(self, attribute: Attribute, key: str, cell: str, count: int) -> list[Sense]:
+        """A sense for each value: from the words beside it, as in 标准7000吨,满载9000吨, or else from the key."""
+        of_key = self.sense(attribute, normalise(key))
+        if attribute.name not in self._senses:
+            return [of_key] * count
+        finder = self.values.dates if type_of(attribute) is DATE else self.values.quantities
+        places = [(found[0], found[1]) for found in finder.find(cell)]
+        if len(places) != count:
+            return [of_key | self.sense(attribute, " ".join(remarks_in(cell)) if count == 1 else "")] * count
+        senses = (self.sense(attribute, self._surroundings(attribute, cell, *place)) for place in places)
+        return [(sense or of_key) if count > 1 else sense | of_key for sense in senses]
+
+    def _name_in(self, item: str) -> str | None:
+        """The thing in 2×卡-28 or 12架AV-8B. There is none in 鱼雷, or in 8具533毫米鱼雷发射管."""
+        name = _COUNT.sub("", item)
+        for start, end, quantity in self.values.quantities.find(name):
+            if start < 5 and not self.values.stands_in_name(quantity):
+                name = name[end:]
+                break
+        if not 1 < len(name) <= _LONGEST_TARGET:
+            return None
+        profile = self.profiler.profile(name)
+        is_named = profile.level or "“" in name or not self.profiler.has_designations
+        return name if is_named or profile.code and (not profile.is_numbered or profile.is_marked) else None
 
     def sense(self, attribute: Attribute, words: str) -> Sense:
         senses = self._senses.get(attribute.name)
         return frozenset(senses[word] for word in senses.find(words)) if senses else frozenset()
 
-    def _surroundings(self, attribute: Attribute, fact: Fact) -> str:
-        if attribute.name not in self._senses or fact.sentence is None:
+    def _surroundings(self, attribute: Attribute, text: str, start: int, end: int) -> str:
+        if attribute.name not in self._senses:
             return ""
-        if fact.start is None or fact.sentence_start is None:
-            start = max(0, fact.sentence.find(fact.text))
-        else:
-            start = fact.start - fact.sentence_start
-        end = start + len(fact.text)
-        lead = _CLAUSE_BREAK.split(normalise(fact.sentence[max(0, start - _SENSE_REACH) : start]))[-1]
-        rest = normalise(fact.sentence[end : end + _SENSE_REACH])
-        if attribute.type == "date":
-            return f"{lead[-_DATE_LEAD:]} {_CLAUSE_BREAK.split(rest)[0]}"
+        text = normalise(text)
+        lead = _OTHER_VALUE.split(text[clause_start(text, start, _SENSE_REACH) : start])[-1]
+        rest = text[end : clause_end(text, end, _SENSE_REACH)]
+        if type_of(attribute) is DATE:
+            return f"{lead[-_DATE_LEAD:]} {_OTHER_VALUE.split(rest)[0]}"
         remark = _REMARK_AFTER.match(rest)
         for _, past in self._things.spans(lead)[-1:]:  # the 空 of 空空导弹重 tells nothing
             lead = lead[past:]
@@ -107,21 +167,32 @@ class ClaimReader:
 
     def is_single(self, attribute: Attribute, sense: Sense) -> bool:
         """Whether a thing has only one value in this sense. A process has many dates, but one start."""
-        return attribute.type in MEASURED and (bool(sense) or attribute.name not in self.distinctions.processes)
+        is_process = attribute.name in self.distinctions.attributes("process")
+        return type_of(attribute).is_measured and (bool(sense) or not is_process)
 
-    def covers(self, attribute: Attribute, vague: Value, exact: Value) -> bool:
+    def is_exclusive(self, attribute: Attribute) -> bool:
+        """Whether a thing seldom has a second value, although it can: a country of origin, or a class."""
+        return attribute is self.origin or attribute.name in self.distinctions.attributes("single")
+
+    def covers(self, vague: Claim, exact: Claim) -> bool:
         """Whether the first value is the second, less exactly put: a year for its day, 波音 for 波音公司."""
-        if isinstance(vague, Period) and isinstance(exact, Period):
-            return vague.contains(exact)
-        if isinstance(vague, Quantity) and isinstance(exact, Quantity):
-            return vague.agrees(exact)
-        if isinstance(vague, str) and isinstance(exact, str) and attribute.type in _SHORTENED:
-            return self._is_short_for(attribute, vague, exact)
-        return vague == exact
+        kind = type_of(vague.attribute)
+        if vague.item is None or exact.item is None:
+            return False
+        return kind.covers(vague.item, exact.item) or (kind.is_shortened and self._is_short_for(vague, exact))
 
-    def land_of(self, country: Value) -> Value:
+    def agree(self, one: Claim, other: Claim) -> bool:
+        """Whether two sources say the same, give or take what sources differ by."""
+        kind = type_of(one.attribute)
+        if one.item is None or other.item is None:
+            return False
+        if kind is COUNTRY:
+            return self.land_of(one.item) == self.land_of(other.item)
+        return kind.agrees(one.item, other.item, TOLERANCE) or self.covers(one, other) or self.covers(other, one)
+
+    def land_of(self, country: Item) -> str:
         """One name for a state and its heirs."""
-        return self.distinctions.countries.get(str(country), country)
+        return self.distinctions.words("same country").get(str(country), str(country))
 
     def core(self, attribute: Attribute, name: str) -> str:
         """A name without its remarks, country and type noun: 波音 of 美国波音公司."""
@@ -130,14 +201,26 @@ class ClaimReader:
         name = name[len(country) :] if len(country) > 1 else name
         return name[: self._nouns[attribute].run_ending_at(name, len(name))] or name
 
-    def _is_short_for(self, attribute: Attribute, short: str, long: str) -> bool:
-        short, long = self.core(attribute, short), self.core(attribute, long)
-        if re.findall("[0-9a-z]+", short) not in ([], re.findall("[0-9a-z]+", long)):  # AL-31 is not AL-31F
+    def _is_short_for(self, vague: Claim, exact: Claim) -> bool:
+        attribute, kind = vague.attribute, type_of(vague.attribute)
+        if kind.is_institution:
+            return self.makers.parse(str(vague.value.value)).fits(self.makers.parse(str(exact.value.value)))
+        if kind is PERSON:  # a surname
+            return vague.item == key_of(without_remarks(str(exact.value.value)).rpartition("·")[2])
+        if kind is KIND:
+            return str(exact.item).endswith(str(vague.item))
+        short, long = self.core(attribute, str(vague.item)), self.core(attribute, str(exact.item))
+        if _CODE.findall(short) not in ([], _CODE.findall(long)):  # AL-31 is not AL-31F
             return False
-        if attribute.type == "kind":
-            return long.endswith(short)
-        if short in self._generic[attribute]:  # 航空 of 中国航空研究院
-            return short == long
-        rest = iter(long)
-        is_abbreviation = short[:1] == long[:1] and all(character in rest for character in short)  # 沈飞
-        return len(short) > 1 and (short in long or is_abbreviation)
+        return len(short) > 1 and short in long
+
+
+def place_of(fact: Fact) -> tuple[str, int, int]:
+    """The sentence of a fact, and where the value stands in it. A row that lacks the sentence gives the value alone."""
+    sentence = fact.sentence or ""
+    if fact.start is not None and fact.end is not None and fact.sentence_start is not None:
+        start, end = fact.start - fact.sentence_start, fact.end - fact.sentence_start
+        if start >= 0 and plain_words(sentence[start:end]) == fact.text:  # the source may break a line inside it
+            return sentence[:start] + fact.text + sentence[end:], start, start + len(fact.text)
+    start = sentence.find(fact.text)
+    return (sentence, start, start + len(fact.text)) if start >= 0 else (fact.text, 0, len(fact.text))

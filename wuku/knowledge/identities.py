@@ -1,144 +1,262 @@
-"""Deciding which subjects of which documents are one thing.
+"""Deciding which spellings are one thing. The result depends on the spellings and their uses, never on their order.
 
-The most detailed names found the things. A vaguer name joins a thing only if it fits every name of it, and fits no
-other thing, so it can never bridge two. An alias then joins one further thing to its bearer, and goes no further.
+The most detailed names found the things. A vaguer name with the same handle joins a thing only if it fits every name of
+it, so it can never bridge two. Then a thing joins another that gives its handle as a nickname, alias or short name.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from functools import cached_property
+from typing import Any
 
-from wuku.knowledge.claims import Claim, ClaimReader
-from wuku.knowledge.profiles import Profile, Profiler
-from wuku.text.normalising import normalise
+from wuku.knowledge.claims import ClaimReader
+from wuku.knowledge.database import id_of
+from wuku.knowledge.makers import Maker
+from wuku.knowledge.mentions import Spelling
+from wuku.knowledge.profiles import SINGLE, Profile
+from wuku.text.normalising import key_of, normalise, normalise_value
 
 MOST_COMPARED = 200  # past so many things of one name, or values of one attribute, only equal ones are joined
-_MOST_SPELLINGS = 20  # of a thing's names, the most detailed so many are checked
+_MOST_PROFILES = 20  # of a thing's profiles, the most detailed so many are checked
+_DOMINANCE = 4  # a vague name means the thing that is used this many times as often as all its namesakes
+_USES_FOR_A_VOTE = 10  # one alias does not join two things that are each named more often than this
+_NUMBER = re.compile("[0-9]+")
+
+Pairs = Iterable[tuple[str, str]]  # of the keys of two names
+
+
+@dataclass(eq=False)
+class Name:
+    """A spelling, taken apart."""
+
+    id: int
+    spelling: Spelling
+    profile: Any  # a Profile, or a Maker
+    offers: frozenset[str]
+    uses: int = 0
+
+    @classmethod
+    def of(cls, spelling: Spelling, reader: ClaimReader, uses: int = 0) -> "Name":
+        if spelling.is_maker:
+            maker = reader.makers.parse(normalise_value(spelling.name))
+            return cls(spelling.id, spelling, maker, maker.offers, uses)
+        profile = reader.profiler.profile(spelling.name)
+        hull = _NUMBER.findall(spelling.hull)[-1:] if profile.level == SINGLE else []
+        profile = profile._replace(
+            noun=profile.noun or spelling.noun,
+            countries=profile.countries or frozenset(spelling.countries),
+            hull=profile.hull or "".join(hull).lstrip("0"),
+        )
+        others = map(reader.profiler.profile, (*spelling.aliases, *spelling.foreign_names))
+        offers = {other.handle for other in others if not other.code.isdigit() and other.level in ("", profile.level)}
+        offers.update(f"~{key_of(name)}" for name in spelling.foreign_names)
+        return cls(spelling.id, spelling, profile, profile.offers.union(offers) - {profile.handle}, uses)
+
+    @cached_property
+    def key(self) -> str:
+        return self.spelling.key
+
+    @property
+    def handles(self) -> set[str]:
+        """Names that share none of these, directly or through others, have no bearing on each other."""
+        profile = self.profile
+        related = [] if isinstance(profile, Maker) else [profile.family, *profile.bases[-1:]]
+        return {f"={self.key}", profile.handle, *related, *self.offers}
 
 
 @dataclass(eq=False)
 class Thing:
-    profiles: list[Profile] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)  # the founder first
+    profiles: dict[Any, None] = field(default_factory=dict)
+    keys: set[str] = field(default_factory=set)
+    countries: set[str] = field(default_factory=set)
+    uses: int = 0
+    id: int = 0
+    name: str = ""
+    base: "Thing | None" = None
 
-    def take(self, other: "Thing") -> None:
-        self.profiles += other.profiles
-        self.claims += other.claims
+    @property
+    def founder(self) -> Any:
+        return self.names[0].profile
+
+    @property
+    def checked(self) -> list[Any]:
+        return list(self.profiles)[:_MOST_PROFILES]
+
+    @property
+    def kind(self) -> str | None:
+        """The type noun that its names most often end in, with its modifiers."""
+        uses: Counter[tuple[bool, str]] = Counter()
+        for name in self.names:
+            if isinstance(name.profile, Profile) and name.profile.kind:
+                uses[len(name.profile.noun) > 1, name.profile.kind] += name.uses
+        return max(uses, key=lambda item: (item[0], uses[item], len(item[1]), item[1]), default=(False, None))[1]
+
+    def add(self, *names: Name) -> "Thing":
+        for name in names:
+            self.names.append(name)
+            self.profiles[name.profile] = None
+            self.keys.add(name.key)
+            self.countries.update(name.spelling.countries, name.spelling.hints)
+            self.uses += name.uses
+        return self
 
 
-Index = dict[Hashable, dict[Thing, None]]
+def identify(names: Iterable[Name], same: Pairs = (), different: Pairs = ()) -> list[Thing]:
+    """The things, with their ids, names and bases. `same` and `different` are the keeper's decisions."""
+    apart = [*different]
+
+    def may_join(one: Thing, other: Thing) -> bool:
+        return not any(a in one.keys and b in other.keys or b in one.keys and a in other.keys for a, b in apart)
+
+    names = _with_settled_countries(list(names))
+    names.sort(key=lambda name: (name.profile.detail, name.uses, name.id), reverse=True)
+    things = _join_spellings(names, may_join)
+    things = _join_decided(_join_aliases(things, may_join), same, may_join)
+    _name(things)
+    _find_bases(things)
+    return things
 
 
-def identify(claims: Iterable[Claim], reader: ClaimReader) -> list[list[Claim]]:
-    """Group claims by the thing that they are about. Their order does not matter."""
-    profiler = Profiler(reader)
-    mentions: dict[Hashable, list[Claim]] = defaultdict(list)
-    for claim in claims:
-        mentions[claim.document, claim.fact.subject].append(claim)
-    by_profile: dict[Profile, list[list[Claim]]] = defaultdict(list)
-    for mention in mentions.values():
-        kinds = [normalise(claim.fact.text) for claim in mention if claim.attribute.type == "kind"]
-        countries = [str(claim.value) for claim in mention if claim.attribute.type == "country"]
-        by_profile[profiler.profile(mention[0].fact.subject or "", kinds, countries)].append(mention)
-    things, index = _join_spellings(by_profile)
-    return [thing.claims for thing in _join_aliases(things, index, profiler)]
+def _with_settled_countries(names: list[Name]) -> list[Name]:
+    """Sentences tell one army's 90式坦克 from another's only if several agree, and are no small minority."""
+    numbered = [name for name in names if name.spelling.hints and name.profile.is_numbered]
+    votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for name in numbered:
+        votes[name.profile.handle, name.profile.noun].update(dict.fromkeys(name.spelling.hints, name.uses))
+    for name in numbered:
+        counts = votes[name.profile.handle, name.profile.noun]
+        least = max(2, max(counts.values()) / _DOMINANCE)
+        if not name.profile.countries:
+            settled = frozenset(country for country in name.spelling.hints if counts[country] >= least)
+            name.profile = name.profile._replace(countries=settled)
+    return names
 
 
-def _precedence(profile: Profile) -> tuple[object, ...]:
-    return profile.detail, profile.key, *(sorted(trait) if isinstance(trait, frozenset) else trait for trait in profile)
+def _choose(things: list[Thing], weigh: Callable[[Thing], int], *preferences: Callable[[Thing], bool]) -> Thing | None:
+    """The one thing that is meant, if the preferences or the weights single it out."""
+    for prefers in preferences:
+        things = list(filter(prefers, things)) or things
+    best = max(things, key=weigh, default=None)
+    rest = sum(weigh(thing) for thing in things if thing is not best)
+    return best if best and (len(things) == 1 or weigh(best) >= max(1, _DOMINANCE * rest)) else None
 
 
-def _fitting(profile: Profile, index: Index) -> list[Thing]:
-    near = index.get(profile.handles[0], {})
-    if len(near) > MOST_COMPARED:
-        return []
-    return [thing for thing in near if all(map(profile.fits, thing.profiles[:_MOST_SPELLINGS]))]
-
-
-def _join_spellings(by_profile: dict[Profile, list[list[Claim]]]) -> tuple[list[Thing], Index]:
+def _join_spellings(names: list[Name], may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
     things: list[Thing] = []
-    index: Index = defaultdict(dict)
-    undecided: dict[tuple[str, str], Thing] = {}
-    for profile in sorted(by_profile, key=_precedence, reverse=True):
-        mentions = by_profile[profile]
-        fitting = _fitting(profile, index)
-        is_bare = not profile.noun and not profile.is_distinctive  # each 59式 may be another one
-        if len(fitting) > 1 and not is_bare:  # a thing that is spelt just so is the one meant
-            fitting = [thing for thing in fitting if any(p.key == profile.key for p in thing.profiles)] or fitting
-        new = Thing([profile], [claim for mention in mentions for claim in mention])
-        if len(fitting) > 1:
-            if is_bare:
-                things += [Thing([profile], mention) for mention in mentions]
-            elif (twin := undecided.setdefault((profile.key, profile.noun), new)) is new:
-                things.append(new)
-            else:
-                twin.take(new)
-            continue
-        if fitting:
-            fitting[0].take(new)
+    by_handle: dict[str, list[Thing]] = defaultdict(list)
+    undecided: dict[object, list[Thing]] = defaultdict(list)
+    for name in names:
+        new, near = Thing().add(name), by_handle[name.profile.handle]
+        if len(near) > MOST_COMPARED:
+            near = undecided[name.key]
+        fitting = [thing for thing in near if all(map(name.profile.fits, thing.checked)) and may_join(thing, new)]
+        chosen = _choose(
+            fitting,
+            lambda thing: thing.uses,
+            lambda thing, new=new: not new.countries.isdisjoint(thing.countries),  # type: ignore[misc]
+            lambda thing, name=name: name.key in thing.keys and not name.spelling.document,  # type: ignore[misc]
+        )
+        if fitting and not chosen:  # names that are left in the same doubt go together
+            near = undecided[name.spelling.document, *fitting]
+            chosen = next((t for t in near if all(map(name.profile.fits, t.checked)) and may_join(t, new)), None)
+        if chosen:
+            chosen.add(name)
         else:
+            near.append(new)
             things.append(new)
-        for handle in profile.handles:
-            index[handle][fitting[0] if fitting else new] = None
-    return things, index
+    return things
 
 
-def _join_aliases(things: list[Thing], index: Index, profiler: Profiler) -> list[Thing]:
-    bearers: dict[Thing, dict[Thing, None]] = defaultdict(dict)
-    by_foreign_name: dict[object, dict[Thing, None]] = defaultdict(dict)
+def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
+    offered: dict[str, list[tuple[Thing, int]]] = defaultdict(list)
     for thing in things:
-        glosses = {claim.fact.text: claim for claim in thing.claims if claim.attribute.type in ("alias", "foreign")}
-        for text, claim in glosses.items():
-            alias = profiler.profile(text)
-            named = [other for other in _fitting(alias, index) if _is_called(other, alias, thing)]
-            if len(named) == 1 and named[0] is not thing:
-                bearers[named[0]][thing] = None
-            if claim.attribute.type == "foreign":
-                by_foreign_name[claim.value][thing] = None
-    for sharers in by_foreign_name.values():
-        first, *others = sharers
-        if len(others) == 1 and _are_translations(first, others[0]):
-            bearers[others[0]][first] = None
-    absorbed: set[Thing] = set()
-    grown: set[Thing] = set()
-    for thing in reversed(things):
-        if len(bearers.get(thing, ())) == 1 and thing not in grown:
-            [bearer] = bearers[thing]
-            if bearer not in absorbed and _may_be_one(bearer, thing):
-                bearer.take(thing)
-                absorbed.add(thing)
-                grown.add(bearer)
-    return [thing for thing in things if thing not in absorbed]
+        for name in thing.names:
+            for handle in name.offers:
+                offered[handle].append((thing, name.uses))
+    taken_by: dict[Thing, Thing] = {}
+    has_taken: set[Thing] = set()
+    for thing in things:
+        founder, votes = thing.founder, Counter[Thing]()
+        is_designated = isinstance(founder, Profile) and bool(founder.code)
+        translations = [] if is_designated else [h for name in thing.names for h in name.offers if h.startswith("~")]
+        for handle in dict.fromkeys([founder.handle, *translations]):
+            for bearer, uses in offered.get(handle, [])[:MOST_COMPARED]:
+                while bearer in taken_by and not is_designated:
+                    bearer = taken_by[bearer]
+                is_translation = handle != founder.handle
+                if bearer is not thing and not (
+                    is_translation and (not founder.noun or founder.noun != bearer.founder.noun)
+                ):
+                    votes[bearer] += uses
+        bearers = [bearer for bearer in votes if _may_be_one(bearer, thing) and may_join(bearer, thing)]
+        # “阿帕奇” is the AH-64 rather than the AH-64E.
+        chosen = _choose(bearers, votes.__getitem__, lambda bearer, among=bearers: not _is_variant(bearer, among))  # type: ignore[misc]
+        if not chosen or votes[chosen] * _USES_FOR_A_VOTE < min(chosen.uses, thing.uses):
+            continue
+        # Designations join one step and no further, or a chain of loose aliases would swallow a family.
+        if chosen not in taken_by and not (is_designated and thing in has_taken):
+            taken_by[thing] = chosen.add(*thing.names)
+            has_taken.add(chosen)
+    return [thing for thing in things if thing not in taken_by]
 
 
-def _is_called(thing: Thing, alias: Profile, bearer: Thing) -> bool:
-    """Whether a thing's own name is another's alias, and not just a nickname or number that they share."""
-    own = thing.profiles[0]
-    if own.codes != alias.codes or any(map(str.isdigit, alias.codes)):
-        return thing is bearer
-    if alias.codes:
-        is_telling = alias.is_distinctive or bool(own.noun and bearer.profiles[0].noun)
-    else:
-        is_telling = bool(alias.stems and (own.noun or not own.sense))  # a bare word with a [sense] has namesakes
-    return is_telling and _may_be_one(bearer, thing)
+def _is_variant(thing: Thing, among: list[Thing]) -> bool:
+    return isinstance(thing.founder, Profile) and any(other.founder.handle in thing.founder.bases for other in among)
 
 
-def _may_be_one(thing: Thing, other: Thing) -> bool:
-    pairs = ((ours, theirs) for ours in thing.profiles[:_MOST_SPELLINGS] for theirs in other.profiles[:_MOST_SPELLINGS])
-    return thing is other or all(ours.fits_kind_of(theirs) and not _are_kin(ours, theirs) for ours, theirs in pairs)
+def _may_be_one(bearer: Thing, thing: Thing) -> bool:
+    own = thing.founder
+    if isinstance(own, Maker):
+        offering = [profile for profile in bearer.checked if own.handle in profile.offers]
+        return bool(offering) and all(ours.fits(theirs) for ours in offering for theirs in thing.checked)
+    if own.code and not own.is_distinctive and not (own.noun and bearer.founder.noun):
+        return False
+    return all(ours.fits(theirs) and not ours.is_kin_of(theirs) for ours in bearer.checked for theirs in thing.checked)
 
 
-def _are_kin(one: Profile, other: Profile) -> bool:
-    """Whether two names are of one family, and so differ on purpose: a variant, a sister, a ship and its class."""
-    if one.is_instance_beside(other):
-        return True
-    if one.stems & other.stems and (one.variant != other.variant or one.codes and other.codes):
-        return True
-    return any(len(commonprefix([ours, theirs])) > 1 for ours in one.codes for theirs in other.codes)
+def _join_decided(things: list[Thing], same: Pairs, may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
+    for pair in sorted(same):
+        named = [thing for thing in things if not thing.keys.isdisjoint(pair)]
+        for thing in named[1:] if all(any(key in thing.keys for thing in named) for key in pair) else ():
+            if may_join(named[0], thing):
+                named[0].add(*thing.names)
+                things.remove(thing)
+    return things
 
 
-def _are_translations(thing: Thing, other: Thing) -> bool:
-    """Whether a shared foreign name is all that there is to go by: two designations would be two things."""
-    ours, theirs = thing.profiles[0], other.profiles[0]
-    return bool(ours.noun) and ours.noun == theirs.noun and not (ours.codes and theirs.codes)
+def _name(things: list[Thing]) -> None:
+    """A thing takes its most used spelling, though a maker never an abbreviation. Namesakes are numbered."""
+    for thing in things:
+        uses: Counter[str] = Counter()
+        for name in thing.names:
+            if not name.spelling.is_maker or name.profile.core == getattr(thing.founder, "core", None):
+                uses[name.spelling.name] += name.uses
+        thing.name = min(uses, key=lambda name: (-uses[name], -len(name), name))
+    handles: Counter[str] = Counter()
+    spelt: Counter[str] = Counter()
+    for thing in sorted(things, key=lambda thing: (-thing.uses, thing.names[0].id)):
+        handles[thing.founder.handle] += 1
+        thing.id = id_of(thing.founder.handle, handles[thing.founder.handle])
+        spelt[plain := " ".join(normalise(thing.name).split())] += 1
+        thing.name += f" #{spelt[plain]}" if spelt[plain] > 1 else ""
+
+
+def _find_bases(things: list[Thing]) -> None:
+    designated = [thing for thing in things if isinstance(thing.founder, Profile)]
+    by_handle: dict[str, dict[Thing, None]] = defaultdict(dict)
+    for thing in designated:
+        for profile in thing.checked:
+            by_handle[profile.handle][thing] = None
+    for thing in designated:
+        own = next((profile for profile in thing.checked if getattr(profile, "class_code", "")), thing.founder)
+        for handle in own.bases:
+            near = [other for other in list(by_handle.get(handle, ()))[:MOST_COMPARED] if other is not thing]
+            fitting = [
+                other for other in near if all(own.may_derive_from(p) for p in other.checked if p.handle == handle)
+            ]
+            if fitting:
+                thing.base = _choose(fitting, lambda other: other.uses)
+                break

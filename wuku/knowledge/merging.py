@@ -1,138 +1,222 @@
-"""Folding the facts of many documents into one record for each thing."""
+"""Joining and weighing all that is said of one attribute of one thing."""
 
+import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
-from wuku.knowledge.claims import Claim, ClaimReader, Sense, Value, overlap
-from wuku.knowledge.identities import MOST_COMPARED, identify
+from wuku.knowledge.claims import Claim, ClaimReader, Sense
+from wuku.knowledge.identities import MOST_COMPARED
+from wuku.knowledge.mentions import Evidence, name_key
 from wuku.table import Attribute
-from wuku.text.normalising import key_of, normalise, normalise_value
 from wuku.values.dates import Period
-from wuku.values.quantities import Quantity
+from wuku.values.types import type_of
 
-_FROM_TO = re.compile("[至到~-]")
+LEADING, OTHER, DISPUTED, REJECTED = "leading", "other", "disputed", "rejected"
+
+# The chance that a source is right. A sentence's is this times the model's confidence, so that it takes three to
+# outweigh an infobox: a model that misreads one report tends to misread others like it.
+_INFOBOX, _SENTENCE = 0.95, 0.8
+_OUTWEIGHED = 2  # times the weight
+_FAR = 1.0  # as a tolerance: no rounding, load or variant doubles a measure
+_REPRINT_SHARE, _SHINGLE, _MOST_REPRINTS_COMPARED = 0.8, 4, 20
+_FROM_TO = re.compile("[至到~～—–-]")
+
+
+class Statement(NamedTuple):
+    """A claim, with where it comes from. The keeper's have no evidence."""
+
+    claim: Claim
+    target: int | None = None  # the thing that the claim names
+    evidence: Evidence | None = None
+    document: int = 0
+    row: tuple[int, int] = (0, 0)  # its mention and its id in the table `evidence`
+
+    @property
+    def chance(self) -> float:
+        if not self.evidence:
+            return 1
+        confidence = 1 if self.evidence.confidence is None else self.evidence.confidence
+        return _INFOBOX if self.evidence.key is not None else _SENTENCE * confidence
+
+    @property
+    def voice(self) -> tuple[int, bool]:
+        """An entry's infobox and its text speak separately."""
+        return self.document, self.evidence is not None and self.evidence.key is not None
 
 
 @dataclass(eq=False)
 class Merged:
-    """One value, and all that state it. The first claim is the most exact."""
+    """One value, and all that state it. The first statement is the most exact."""
 
-    claims: list[Claim]
+    statements: list[Statement]
     rivals: list["Merged"] = field(default_factory=list)
-    value: Any = None
-    unit: str | None = None
+    decision: str | None = None
+    status: str = OTHER
 
     @property
-    def documents(self) -> set[tuple[str, str]]:
-        return {claim.document for claim in self.claims}
+    def claim(self) -> Claim:
+        return self.statements[0].claim
 
-    @property
+    @cached_property
+    def evidence(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement.evidence]
+
+    @cached_property
     def senses(self) -> set[Sense]:
         """A claim that names no sense takes that of its equals."""
-        return {claim.sense for claim in self.claims if claim.sense} or {frozenset()}
+        return {statement.claim.sense for statement in self.statements if statement.claim.sense} or {frozenset()}
+
+    @property
+    def sense(self) -> str | None:
+        return " ".join(sorted(frozenset().union(*self.senses))) or None
+
+    @cached_property
+    def voices(self) -> set[tuple[int, bool]]:
+        return {statement.voice for statement in self.evidence}
+
+    @cached_property
+    def independent(self) -> list[Statement]:
+        """One statement for each document, and one for all the copies of an infobox or a sentence."""
+        if len(self.evidence) < 2:
+            return self.evidence
+        kept: list[Statement] = []
+        documents, origins, sentences = set(), set(), list[set[str]]()
+        for statement in sorted(self.evidence, key=lambda statement: (-statement.chance, statement.row)):
+            assert statement.evidence
+            is_new = statement.document not in documents and statement.evidence.origin not in origins
+            origins.add(statement.evidence.origin)
+            if is_new and statement.evidence.origin != statement.document and len(sentences) < _MOST_REPRINTS_COMPARED:
+                ours = _shingles(statement.evidence.sentence or "")
+                is_new = not any(len(ours & old) > _REPRINT_SHARE * min(len(ours), len(old)) for old in sentences)
+                sentences += [ours] if ours and is_new else []
+            if is_new:
+                documents.add(statement.document)
+                kept.append(statement)
+        return kept
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(-math.log(1 - statement.chance) for statement in self.independent)
+
+    @property
+    def support(self) -> float:
+        """The chance that one of its independent sources is right."""
+        if self.decision:
+            return float(self.decision != "reject")
+        return round(1 - math.exp(-self.weight), 4)
 
     @property
     def confidence(self) -> float | None:
-        return max((claim.fact.confidence for claim in self.claims if claim.fact.confidence is not None), default=None)
+        found = (statement.evidence.confidence for statement in self.statements if statement.evidence)
+        return max((confidence for confidence in found if confidence is not None), default=None)
+
+    def outweighs(self, other: "Merged") -> bool:
+        return not other.decision and (bool(self.decision) or self.weight >= _OUTWEIGHED * other.weight)
 
 
-@dataclass
-class Record:
-    name: str  # no other record has it
-    names: list[str]  # the most used first
-    attributes: dict[str, list[Merged]]  # in the table's order; the best supported value first
-    documents: int
-
-    @property
-    def conflicts(self) -> list[str]:
-        return [name for name, values in self.attributes.items() if any(value.rivals for value in values)]
+def _shingles(sentence: str) -> set[str]:
+    key = name_key(sentence)
+    return {key[start : start + _SHINGLE] for start in range(len(key) - _SHINGLE + 1)}
 
 
-def merge_claims(claims: Iterable[Claim], reader: ClaimReader) -> list[Record]:
-    """The records, in order of name. The order of the claims does not matter."""
-    placed = {_place(claim): claim for claim in claims}
-    ordered = [placed[place] for place in sorted(placed)]
-    records = [_record(group, reader) for group in identify(ordered, reader)]
-    records.sort(key=lambda record: (record.name, -record.documents, record.names))
-    taken = {_as_node(record.name) for record in records}
-    uses: Counter[str] = Counter()
-    for record in records:
-        name = _as_node(record.name)
-        uses[name] += 1
-        if uses[name] > 1:
-            while f"{name} #{uses[name]}" in taken:
-                uses[name] += 1
-            record.name += f" #{uses[name]}"
-    return records
+def merge_statements(
+    attribute: Attribute,
+    statements: Iterable[Statement],
+    reader: ClaimReader,
+    rulings: Sequence[tuple[str, Statement]] = (),
+) -> list[Merged]:
+    """The values, the best first. `rulings` are the keeper's decisions, each with the value that it is about."""
+    values = _join(attribute, statements, reader)
+    for decision, ruling in rulings:
+        matching = [merged for merged in values if is_meant(ruling, merged, reader)]
+        if decision == "set":
+            rest = [statement for merged in matching for statement in merged.statements]
+            values = [Merged([ruling, *rest], decision=decision), *(other for other in values if other not in matching)]
+        for merged in matching:
+            merged.decision = decision
+    values.sort(key=lambda merged: (merged.decision != "set", merged.decision != "accept", -merged.weight))
+    stated = [merged for merged in values if merged.decision != "reject" and merged.claim.item is not None]
+    _dispute(attribute, stated[:MOST_COMPARED], reader)
+    for merged in values:
+        merged.status = REJECTED if merged.decision == "reject" else merged.status
+    if leader := next((merged for merged in stated if merged.status == OTHER), None):
+        leader.status = LEADING
+    order = LEADING, OTHER, DISPUTED, REJECTED
+    return sorted(values, key=lambda merged: (order.index(merged.status), merged.claim.item is None))
 
 
-def _as_node(name: str) -> str:
-    """A name as a graph spells it."""
-    return " ".join(normalise(name).split())
+def is_meant(ruling: Statement, merged: Merged, reader: ClaimReader) -> bool:
+    """Whether a decision is about a value: it gives the value as it is shown, in any unit, or as a source words it."""
+    claim = ruling.claim
+    if claim.attribute is not merged.claim.attribute:
+        return False
+    if claim.sense and any(merged.senses) and all(map(claim.sense.isdisjoint, merged.senses)):
+        return False
+    return (
+        ruling.target is not None
+        and ruling.target == merged.statements[0].target
+        or any(name_key(statement.claim.text) == name_key(claim.text) for statement in merged.statements)
+        or claim.item is not None
+        and (claim.item == merged.claim.item or claim.value[:2] == merged.claim.value[:2])
+        or (reader.covers(claim, merged.claim) and reader.covers(merged.claim, claim))
+    )
 
 
-def _place(claim: Claim) -> tuple[tuple[str, str], int, str]:
-    return claim.document, claim.fact.start or 0, str(claim.fact)
-
-
-def _record(claims: list[Claim], reader: ClaimReader) -> Record:
-    uses = Counter(claim.fact.subject or "" for claim in claims)
-    by_attribute: dict[Attribute, list[Claim]] = defaultdict(list)
-    for claim in claims:
-        by_attribute[claim.attribute].append(claim)
-    attributes = {
-        row.name: _values(row, by_attribute[row], reader) for row in reader.table.attributes if row in by_attribute
-    }
-    names = sorted(uses, key=lambda name: (-uses[name], -len(name), name))
-    return Record(names[0], names, attributes, len({claim.document for claim in claims}))
-
-
-def _vagueness(value: Value | None) -> tuple[float, ...]:
-    match value:
-        case Period(first, last):
-            return last[0] - first[0], first != last, -len(first)
-        case Quantity():
-            return (value.rounding,)
-    return (-len(value or ""),)
-
-
-def _values(attribute: Attribute, claims: list[Claim], reader: ClaimReader) -> list[Merged]:
+def _join(attribute: Attribute, statements: Iterable[Statement], reader: ClaimReader) -> list[Merged]:
     """A vague value joins an exact one only if it fits no other: 1989 stays beside two days of that year."""
-    equals: dict[object, list[Claim]] = defaultdict(list)
-    for claim in claims:
+    equals: dict[object, list[Statement]] = defaultdict(list)
+    for statement in sorted(statements, key=lambda statement: (-statement.chance, statement.claim.text, statement.row)):
+        claim, (document, is_infobox) = statement.claim, statement.voice
         # 同年8月 is another date in each document.
-        equals[claim.value or (claim.document, key_of(normalise(claim.fact.text)))].append(claim)
+        equals[statement.target or claim.item or (is_infobox or document, name_key(claim.text))].append(statement)
+    if len(equals) == 1:
+        return [Merged(group) for group in equals.values()]
+    kind = type_of(attribute)
     values: list[Merged] = []
-    for group in sorted(equals.values(), key=lambda group: (_vagueness(group[0].value), str(group[0].value))):
-        near = values if len(equals) <= MOST_COMPARED else []
-        covered = [other for other in near if _covers(group[0], other.claims[0], reader)]
+    for group in sorted(
+        equals.values(), key=lambda group: kind.vagueness(item) if (item := group[0].claim.item) else ()
+    ):
+        near = values if len(equals) <= MOST_COMPARED and not group[0].target else []
+        covered = [other for other in near if _covers(group[0].claim, other.claim, reader)]
         if len(covered) == 1:
-            covered[0].claims += group
+            covered[0].statements += group
         else:
             values.append(Merged(group))
-    for merged in values:
-        merged.value, merged.unit = reader.values.normalise(attribute, normalise_value(merged.claims[0].fact.text))
-    values.sort(key=lambda merged: (-len(merged.documents), -(merged.confidence or 0)))
-    _find_rivals(attribute, [merged for merged in values if merged.claims[0].value][:MOST_COMPARED], reader)
     return values
 
 
 def _covers(vague: Claim, exact: Claim, reader: ClaimReader) -> bool:
-    if isinstance(vague.value, Period) and not vague.value.precision and _FROM_TO.search(normalise(vague.fact.text)):
+    if isinstance(vague.item, Period) and not vague.item.precision and _FROM_TO.search(vague.text):
         return False  # 1962到1984年 says how long, and is no rough way to say 1963年
-    return bool(vague.value and exact.value and reader.covers(vague.attribute, vague.value, exact.value))
+    return reader.covers(vague, exact)
 
 
-def _find_rivals(attribute: Attribute, values: list[Merged], reader: ClaimReader) -> None:
-    """A document that gives both values means two things by them, such as two variants or two loads."""
-    described = [(merged, merged.documents, merged.senses) for merged in values]
-    for (one, our_documents, ours), (other, their_documents, theirs) in combinations(described, 2):
-        is_same_sense = any(reader.is_single(attribute, sense) for sense in ours & theirs)
-        first, second = one.claims[0].value, other.claims[0].value
-        if is_same_sense and our_documents.isdisjoint(their_documents) and not overlap(first, second):
-            one.rivals.append(other)
-            other.rivals.append(one)
+def _dispute(attribute: Attribute, values: list[Merged], reader: ClaimReader) -> None:
+    """Find the values that cannot both be true, and mark those that are far outweighed. The stronger come first."""
+    kind = type_of(attribute)
+    if not (kind.is_measured or reader.is_exclusive(attribute)):
+        return
+    for strong, weak in combinations(values, 2):
+        # A source that gives both means two things by them, such as two variants or two loads.
+        if not strong.decision and not strong.voices.isdisjoint(weak.voices):
+            continue
+        is_in_infobox = any(is_infobox for _, is_infobox in weak.voices)
+        if not kind.is_measured:
+            is_denied = not reader.agree(strong.claim, weak.claim) and (strong.decision == "set" or not is_in_infobox)
+        elif any(reader.is_single(attribute, sense) for sense in strong.senses & weak.senses):
+            if is_denied := kind.conflicts(strong.claim.item, weak.claim.item):
+                strong.rivals.append(weak)
+                weak.rivals.append(strong)
+        elif strong.decision == "set" and not any(strong.senses):
+            is_denied = kind.conflicts(strong.claim.item, weak.claim.item)
+        else:  # a sentence that names no sense cannot be far from all the senses that are known
+            is_loose = not is_in_infobox and not any(weak.senses) and reader.is_single(attribute, frozenset())
+            stronger = values[: values.index(weak)] if is_loose else []
+            is_denied = is_loose and all(kind.conflicts(other.claim.item, weak.claim.item, _FAR) for other in stronger)
+        if is_denied and strong.outweighs(weak):
+            weak.status = DISPUTED

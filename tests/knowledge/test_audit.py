@@ -94,6 +94,7 @@ def test_the_command_reuses_an_extraction_of_the_same_text(run, tmp_path):
     assert entry.text[finding["start"] : finding["end"]] == "9米"
     run("wuku", "audit", extracted, entries, "-o", sheet)
     assert "全长: 7米" in sheet.read_text("utf-8")
+    sheet.write_text(sheet.read_text("utf-8") + "checked\n", "utf-8")
     assert "--overwrite" in run("wuku", "audit", extracted, entries, "-o", sheet, fails=True)
     assert "both input" in run("wuku", "audit", extracted, entries, "-o", entries, "--overwrite", fails=True)
     entry.paragraphs.append("改过了。")

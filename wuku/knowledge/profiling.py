@@ -1,0 +1,332 @@
+"""Taking a name apart into a profile.
+
+A name is read from the left: its owner, then designations and names with their markers, then a description that ends in
+a type noun, as in 美国 / F-35B / “闪电II” / 隐身战斗机. Unlike `wuku.linking.names`, which collects what two mentions
+in a text might share, this accounts for the place of every part.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from wuku.knowledge.profiles import CLASS, SINGLE, Profile
+from wuku.linking.names import without_sense
+from wuku.table import Table
+from wuku.table.distinctions import Distinctions
+from wuku.text.characters import HAN, LETTERS
+from wuku.text.normalising import key_of, normalise_value
+from wuku.text.phrases import phrase_set
+from wuku.values.lists import remarks_in, without_remarks
+from wuku.values.reader import ValueReader
+from wuku.values.types import attributes_where
+
+_LONGEST_NAME = 200
+_LATIN = rf"[{LETTERS}0-9]+(?:(?:\.|\.? ?- ?| ?/ ?)[{LETTERS}0-9]+)*\+*"
+_TOKEN = re.compile(rf"""[“"‘”](?P<quoted>[^“”"‘’]+)[”"’“]|(?P<latin>{_LATIN})|(?P<han>[{HAN}]+(?:[·.-][{HAN}]+)*)""")
+_SPACED_CODE = re.compile(rf"(?<![{LETTERS}0-9])([{LETTERS}]{{1,3}}|Block|Flight)\.? (?=[0-9])")
+_ONE_FOR_A_DASH = re.compile(f"(?<=[{LETTERS}])一(?=[0-9])")
+_QUOTED_CODE = re.compile(rf"""^[“"]([^“”"]*[{LETTERS}0-9一二三四五六七八九]号?)[”"]""")
+_SECOND_CODE = re.compile(rf"(?<=[0-9])([{LETTERS}]*) ?/ ?(?=[{LETTERS}]+[- ]?[0-9])")
+_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII": "7", "VIII": "8", "IX": "9"}
+_NUMERALS = str.maketrans("〇零一二三四五六七八九甲乙丙丁", "00123456789ABCD")
+_NUMERAL = "[〇零一二三四五六七八九十]+"
+_DIGITS = re.compile("[0-9]+")
+_TINY_CODE = re.compile("[a-z]{1,2}[0-9][a-z]?")
+_LONGEST_NICKNAME = 5
+
+
+@dataclass
+class _Part:
+    """A designation or a name, with the marker after it."""
+
+    text: str
+    is_code: bool = False
+    is_quoted: bool = False
+    is_loose: bool = False  # it stands where a description can
+    marker: str = ""
+    series: str = ""
+
+
+@dataclass
+class _Reading:
+    parts: list[_Part] = field(default_factory=list)
+    variant: str = ""
+    description: str = ""
+
+    @property
+    def codes(self) -> list[_Part]:
+        return [part for part in self.parts if part.is_code]
+
+    @property
+    def has_head(self) -> bool:
+        """Whether the thing has been named, so that further words describe it."""
+        return any(p.is_code or p.is_quoted or p.marker or p.text.isascii() and len(p.text) > 2 for p in self.parts)
+
+
+def _number(numeral: str) -> str:
+    tens, ten, ones = numeral.translate(_NUMERALS).partition("十")
+    return (tens or "1") + (ones or "0") if ten else tens
+
+
+def _code_key(code: str) -> str:
+    """The dash between two numbers stays: 737-8 is not 7378."""
+    return "-".join(map(key_of, re.split("(?<=[0-9]) ?[-.] ?(?=[0-9])", code)))
+
+
+class Profiler:
+    def __init__(self, table: Table, values: ValueReader, distinctions: Distinctions) -> None:
+        named = attributes_where(table, lambda kind: kind.is_designation)
+        self._values = values
+        self._heirs, self._same_nouns = distinctions.words("same country"), distinctions.words("same noun")
+        self._same_prefixes = {word.lower(): first for word, first in distinctions.words("same prefix").items()}
+        self._singles = distinctions.words("single marker")
+        self._variant_markers = distinctions.words("variant marker")
+        self._fillers = phrase_set(distinctions.words("name filler"))
+        self._modifiers = set(table.words_for("modifier", *named))
+        self._nouns = phrase_set(table.words_for("noun", *named), self._same_nouns)
+        self._naming = set(table.words_for("naming marker"))
+        markers = table.words_for("marker")
+        self._markers = phrase_set(markers)
+        self._owners = phrase_set(table.words_for("owner"), self._fillers.meanings)
+        long_nouns = (noun for noun in self._nouns.meanings if len(noun) > 1)
+        self._describing = phrase_set(self._modifiers, long_nouns, self._fillers.meanings)
+        self._generic = phrase_set(self._describing.meanings, markers, self._variant_markers)
+        any_marker, any_prefix = (
+            "|".join(map(re.escape, words)) or "(?!)" for words in (markers, table.words_for("prefix"))
+        )
+        self._numeral = re.compile(
+            f'({_NUMERAL})(?=[”"]?(?:{any_marker}))(?!级)|(?:(?<=-)|^({any_prefix}))({_NUMERAL})'
+        )
+        self._lettered = re.compile(f"(?<=[0-9])({any_marker})?([甲乙丙丁])")
+        # Where names have no markers, they have no such structure either: a film may be called anything.
+        self.has_designations = bool(markers)
+        self.profile = lru_cache(maxsize=50_000)(self._profile)
+
+    def noun_of(self, normalised: str) -> str:
+        """The type noun that ends a description, in its usual spelling."""
+        words = without_remarks(normalised[:_LONGEST_NAME])
+        words = words[: self._fillers.run_ending_at(words, len(words))]
+        noun = self._nouns.ending_at(words, len(words))
+        return self._same_nouns.get(noun, noun)
+
+    def _profile(self, spelling: str) -> Profile:
+        whole = unicodedata.normalize("NFKC", normalise_value(spelling[:_LONGEST_NAME])).strip()
+        name = without_sense(whole)
+        sense = whole.removeprefix(name).strip("[] ")
+        if not self.has_designations:
+            return Profile(core=key_of(name) or name, sense=key_of(sense))
+        remarks = [*remarks_in(name), *([sense] if sense.isascii() and _DIGITS.search(sense) else [])]
+        rest, calibres = self._without_calibres(without_remarks(name) or name)
+        rest, countries = self._without_owner(rest)
+        reading = self._read(self._with_digits(rest))
+        profile = self._identify(reading, remarks) or Profile(core=key_of(rest) or name)
+        noun = self.noun_of(reading.description) or self.noun_of(sense)
+        if not noun and sense and not (profile.code or profile.level):  # COBRA[高尔夫品牌] is no helicopter
+            noun = key_of(sense)
+        generic = self._describing.find(reading.description)
+        return profile._replace(
+            noun=noun or self._unknown_noun(reading),
+            kind=self._kind(reading.description),
+            modifiers=frozenset(generic) & self._modifiers,
+            calibres=calibres,
+            sense="" if profile.hull and sense in remarks else key_of(sense),
+            countries=countries,
+        )
+
+    def _without_calibres(self, name: str) -> tuple[str, frozenset[float]]:
+        found = self._values.quantities.find(name) if _DIGITS.search(name) else []
+        calibres = [item for item in found if self._values.stands_in_name(item[2])]
+        for start, end, _ in calibres:
+            name = name[:start] + "," * (end - start) + name[end:]
+        return name, frozenset(round(quantity.high, 4) for _, _, quantity in calibres)
+
+    def _without_owner(self, name: str) -> tuple[str, frozenset[str]]:
+        """Drop the 中国海军 or the 俄制 that a name opens with, though not the 美国 of 美国级."""
+        country = self._values.countries.starting_at(name, 0)
+        start = len(country) if len(country) > 1 else 0
+        while word := (self._owners if start else self._fillers).starting_at(name, start):
+            start += len(word)
+        rest = name[start:].removeprefix("的")
+        if not start or len(rest) < 2 or self._markers.starting_at(rest, 0):
+            return name, frozenset()
+        usual_names = [self._values.countries[country]] if len(country) > 1 else []
+        return rest, frozenset(self._heirs.get(usual, usual) for usual in usual_names)
+
+    def _with_digits(self, name: str) -> str:
+        """Spell 长征三号乙, “烈火-2” and JAS 39 as designations are."""
+        name = self._numeral.sub(
+            lambda match: (match[2] or "") + _number(match[1] or match[3]), _ONE_FOR_A_DASH.sub("-", name)
+        )
+        name = self._lettered.sub(lambda match: match[2].translate(_NUMERALS) + (match[1] or ""), name)
+        name = _QUOTED_CODE.sub(
+            lambda match: match[0] if match[1].isalpha() and not match[1][-1].isascii() else match[1] + ",", name
+        )
+        return _SECOND_CODE.sub(r"\1,/,", _SPACED_CODE.sub(r"\1", name))
+
+    def _read(self, name: str) -> _Reading:
+        reading, reached = _Reading(), 0
+        for token in _TOKEN.finditer(name):
+            gap, reached = name[reached : token.start()].strip(), token.end()
+            if token["latin"]:
+                self._read_latin(reading, token["latin"], gap, name[reached:])
+            elif token["han"]:
+                self._read_chinese(reading, token["han"], name[reached:])
+            else:
+                words = token["quoted"].strip()
+                marker = words[-1] if len(words) > 2 and words[-1] in self._naming else ""  # “纽约号”
+                reading.parts.append(_Part(words.removesuffix(marker), is_quoted=True, marker=marker))
+        return reading
+
+    def _read_latin(self, reading: _Reading, text: str, gap: str, rest: str) -> None:
+        last = reading.parts[-1] if reading.parts else None
+        is_suffix = text in _ROMAN or len(text) <= 2 and text.isalpha()
+        prefix = last if last and gap in ("", "-") and not (reading.codes or last.marker or last.is_loose) else None
+        if prefix and (text[0].isdigit() or is_suffix or gap and not prefix.text.isascii()):
+            prefix.series = key_of(prefix.text)  # 歼-20, “民兵”III, “道尔”-M1
+            prefix.text, prefix.is_code = prefix.series + _ROMAN.get(text, text), True
+        elif not reading.codes or "/" in gap:
+            reading.parts.append(_Part(text, is_code=bool(_DIGITS.search(text))))
+        elif is_suffix:  # after a nickname it is a part of that: A-10“雷电”II
+            if last and last.is_code or reading.description:
+                reading.codes[-1].text += text
+        elif not _DIGITS.search(text):
+            reading.parts.append(_Part(text, is_loose=True))
+        elif not text.isdigit() or self._markers.starting_at(rest, 0) or not rest or last and last.marker:
+            reading.parts.append(_Part(text, is_code=True))
+
+    def _read_chinese(self, reading: _Reading, run: str, rest: str) -> None:
+        if reading.parts and not reading.parts[-1].marker and not self._describing.starting_at(run, 0):
+            marker = self._markers.starting_at(run, 0)
+            reading.parts[-1].marker = marker or (run if run in self._singles else "")
+            run = run.removeprefix(marker)
+        if not reading.has_head and re.match("-|[0-9]| [0-9]", rest) and run[-1:] not in self._naming and run:
+            reading.parts.append(_Part(run))  # the prefix of a number, whatever its words
+            return
+        name, marker, description = self._split(run)
+        is_loose = reading.has_head and marker not in self._naming
+        if is_loose or not name or rest and marker in self._variant_markers:  # 直-9警用型, 改进型“基洛”级
+            reading.variant += self._variant(run, is_leading=not reading.parts and bool(rest))
+            name, description = "" if marker in self._variant_markers else name, run
+        else:
+            reading.variant += self._variant(description, is_leading=False)
+        if name:
+            reading.parts.append(_Part(name, is_loose=is_loose, marker="" if is_loose else marker))
+        reading.description += description
+
+    def _split(self, run: str) -> tuple[str, str, str]:
+        """The name, the marker and the description in 尼米兹级核动力航空母舰."""
+        end = self._fillers.run_ending_at(run, len(run))
+        noun = self._nouns.ending_at(run, end)
+        if len(noun) == 1 and end == 2 and run[0] not in self._markers:  # 弯刀 is a name
+            noun = ""
+        end = self._describing.run_ending_at(run, end - len(noun)) if noun else end
+        for start, past in self._generic.spans(run):
+            if run[start:past] in self._naming and (start > 1 or start and past >= end):
+                return run[:start], run[start:past], run[past:]
+        if run[end:] in self._singles and end > 1:  # 辽宁舰
+            return run[:end], run[end:], run[end:]
+        marker = self._markers.ending_at(run, end) if end > 1 else ""
+        return run[: end - len(marker)], marker, run[end:]
+
+    def _variant(self, words: str, is_leading: bool) -> str:
+        """The words that set a variant apart: 改, 警用型, and the 陆基 of 陆基“宙斯盾”."""
+        for start, end in self._generic.spans(words):
+            if words[start:end] in self._variant_markers:
+                return words[start:end] if words[start:end] not in self._markers else words[max(0, start - 2) : end]
+        return words if is_leading and words in self._modifiers else ""
+
+    def _identify(self, reading: _Reading, remarks: list[str]) -> Profile | None:
+        names = [part for part in reading.parts if not part.is_code]
+        marked = [part for part in names if part.marker in self._naming or part.marker in self._singles]
+        others = [self.profile(item) for remark in remarks for item in re.split("[,/、;]", remark) if item.strip()]
+        if ship := next((part for part in marked if part.marker in self._singles), None):
+            return self._ship(ship, reading, others)
+        offers = {other.handle for other in others if other.level != SINGLE and not other.code.isdigit()}
+        if reading.codes:
+            return self._designated(reading, offers, CLASS if marked else "")
+        head = next(iter(marked or [part for part in names if part.is_quoted]), None)
+        words = [key_of(part.text) for part in names if not part.is_loose]
+        if head and marked:
+            return self._named(head, reading, CLASS, {*offers, *words})
+        offers.update(words if head else [word for word in words[-1:] if word.isascii() and len(word) > 2])
+        core = key_of(head.text) if head else "".join(words)
+        return Profile(core=core, variant=reading.variant, offers=frozenset(offers - {core})) if core else None
+
+    def _named(self, part: _Part, reading: _Reading, level: str, offers: set[str]) -> Profile:
+        """亚伯拉罕·林肯号 is also 林肯号. A given name is spelt in several ways, so only its initial counts."""
+        name = part.text[: self._fillers.run_ending_at(part.text, len(part.text))] or part.text
+        *given, surname = re.split("[·.]", name.strip("·."))
+        core = key_of(surname) or part.text
+        initial = frozenset(key_of(word)[:1] for word in given[:1])
+        offers = (offers | {key_of(name)}) - {core, key_of(part.text) if name != part.text else ""}
+        return Profile("", core, reading.variant, level, nicknames=initial, words=initial, offers=frozenset(offers))
+
+    def _ship(self, ship: _Part, reading: _Reading, others: list[Profile]) -> Profile:
+        codes = [(_code_key(part.text), part.marker) for part in reading.codes]
+        codes += [(other.code, "") for other in others if other.code]
+        classes = [code for code, marker in codes if marker and marker not in self._singles or not code[-1].isdigit()]
+        hulls = [_DIGITS.findall(code)[-1].lstrip("0") for code, _ in codes if code not in classes]
+        classes += [key_of(part.text) for part in reading.parts if part.marker in self._naming - self._singles.keys()]
+        profile = self._named(ship, reading, SINGLE, set())
+        return profile._replace(hull=next(iter(hulls), ""), class_code=next(iter(classes), ""))
+
+    def _designated(self, reading: _Reading, offers: set[str], level: str) -> Profile:
+        first, *further = reading.codes
+        place = next(index for index, part in enumerate(reading.parts) if part is first)
+        code = self._with_usual_prefix(_code_key(first.text))
+        leading = {key_of(part.text) for part in reading.parts[:place]}
+        after = [part for part in reading.parts[place:] if not part.is_code]
+        after = [
+            part
+            for part in after
+            if not part.is_loose or 1 < len(part.text) <= _LONGEST_NICKNAME or part.text.isascii()
+        ]
+        nicknames = {self._nickname(part.text) for part in after if not part.is_loose}
+        words = {self._nickname(part.text) for part in after}
+        offers |= {self.profile(f"“{part.text}”").handle for part in after}
+        offers |= {key_of(part.text) for part in reading.parts[:place] if part.marker}  # 昆明级052D型
+        variant = reading.variant
+        for part in further:  # JF-17/FC-1 has two designations, and F-16 Block70 is a variant
+            other = self._with_usual_prefix(_code_key(part.text))
+            if re.match("[a-z]{1,3}[0-9]{2}|[a-z][0-9]$", other) and not other.startswith("mk"):
+                offers.add(other)
+            else:
+                variant += other
+        if match := re.fullmatch(f"[a-z]+/([a-z]{{3}}.*)|[{HAN}]{{2,}}([0-9]{{3}}.*)", code):  # AN/APG-77, 波音747
+            offers.add(match[1] or match[2])
+        elif first.marker and (match := re.fullmatch("[a-z]{3}([0-9]{2}[a-z]?)", code)):  # ZTZ-99式
+            offers.add(match[1])
+        return Profile(
+            code=code,
+            variant=variant,
+            level=level,
+            is_marked=bool(first.marker),
+            series=first.series if len(first.series) > 1 or first.is_quoted else "",
+            nicknames=frozenset(nicknames | leading),
+            words=frozenset(words | leading),
+            needs_word=any(not word.isascii() for word in leading) and bool(_TINY_CODE.fullmatch(code)),
+            offers=frozenset(offers - {code}),
+        )
+
+    def _with_usual_prefix(self, code: str) -> str:
+        prefix = _DIGITS.split(code)[0]
+        return self._same_prefixes.get(prefix, prefix) + code.removeprefix(prefix)
+
+    def _nickname(self, words: str) -> str:
+        key = key_of(words)
+        return key if key.isascii() else key.rstrip("iv0123456789")
+
+    def _kind(self, description: str) -> str:
+        end = self._fillers.run_ending_at(description, len(description))
+        noun = self._nouns.ending_at(description, end)
+        start = self._describing.run_ending_at(description, end - len(noun))
+        usual = self._same_nouns.get(noun, noun)
+        return description[start : end - len(noun)] + max(usual, noun, key=len) if noun else ""
+
+    def _unknown_noun(self, reading: _Reading) -> str:
+        """FBP手枪消音器 and “翼龙”地面站 end in nouns that the table lacks, where F-22猛禽 ends in a nickname."""
+        words = reading.description
+        words = words[: self._describing.run_ending_at(words, len(words))]
+        is_described = self._nouns.find(words[1:]) or any(part.is_quoted or part.marker for part in reading.parts)
+        return words[-2:] if is_described and len(words) > 2 and not reading.variant else ""
