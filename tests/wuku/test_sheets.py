@@ -95,3 +95,22 @@ def test_cells_are_read_as_excel_shows_them(tmp_path):
             cell._style.numFmtId = layout
     book.save(tmp_path / "a.xlsx")
     assert [row["名称"] for _, row in read_rows(tmp_path / "a.xlsx", ["名称"])] == [text for *_, text in shown]
+
+
+def test_merged_cells_and_a_header_of_two_levels(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [
+        ["名称", "尺寸", None, "国家"],
+        [None, "长度", "宽度"],
+        [None, "米", "米"],
+        ["甲", 4, 2, "中国"],
+        ["乙", 5, 3],
+    ]
+    for row in rows:
+        book.active.append(row)
+    for merged in ("A1:A3", "B1:C1", "D1:D3", "D4:D5"):
+        book.active.merge_cells(merged)
+    book.save(tmp_path / "a.xlsx")
+    assert read_rows(tmp_path / "a.xlsx", ["名称"])[1:] == [
+        (5, {"名称": "乙", "长度": "5米", "宽度": "3米", "国家": "中国"})
+    ]

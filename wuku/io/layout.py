@@ -62,7 +62,9 @@ class Reflowed:
         if not edits:
             return
         old = self._places or range(len(self.text))
-        parts, places, reached = [], [], 0
+        parts: list[str] = []
+        places: list[int] = []
+        reached = 0
         for start, end, pieces in [*edits, (len(self.text), len(self.text), [])]:
             parts += [self.text[reached:start], *pieces]
             places += old[reached:start]

@@ -21,7 +21,10 @@ _HEADER_REACH = 1000  # lines
 _UNITS_REACH = 50  # rows that must show numbers under a row of units
 _NUMBER = re.compile(r"[-+]?\d[\d,. ]*(?:[-~～–]\d[\d,. ]*)?")
 _UNITS_LABEL = re.compile(r"[(（\[]?(?:单位|單位|units?)[)）\]:：]?|", re.IGNORECASE)
-_UNIT = re.compile(r"[(（\[]?([^\d()（）\[\]]{1,10}[23]?)[)）\]]?")
+_IN_UNITS = (
+    "A-Za-z°%/·²³百千万亿公毫厘海英平方立每小美欧马米吨克斤磅里尺寸节赫力瓦牛升秒分钟时天年度人名个发枚门台艘架元"
+)
+_UNIT = re.compile(rf"[(（\[]?([{_IN_UNITS}]{{1,8}}[23]?)[)）\]]?")
 _TOTAL = re.compile(r"(?:[合总總小共]\s*[计計]|平均值?|(?:grand |sub)?totals?|sum|average)\s*[:：]?", re.IGNORECASE)
 _TALLY = re.compile(r"\D{0,2}\d.{0,20}|[-—/]*")
 
@@ -86,10 +89,10 @@ def read_sheets(
     for name, readings in _readings(path, encoding):
         seen: list[list[str]] = []
         if located := next(filter(None, (_locate(*reading, is_header, seen) for reading in readings)), None):
-            header, below = located
+            header, units, below = _read_head(*located)
             source = f"{path}, sheet {name}" if name else path
             found = True
-            yield Sheet(name, header, _rows(source, header, below, is_ragged=path.suffix.lower() == ".xlsx"))
+            yield Sheet(name, header, _rows(source, header, units, below, is_ragged=path.suffix.lower() == ".xlsx"))
         elif any(seen):
             missing.columns = max(missing.columns, *seen, key=len)
             passed_over.append(name)
@@ -114,13 +117,37 @@ def _locate(
     return None
 
 
-def _rows(source: Path | str, header: list[str], below: Cells, is_ragged: bool) -> Iterator[tuple[int, Row]]:
-    """The rows that hold data: not those that are empty, repeat the header, or give units or totals."""
+def _read_head(header: list[str], below: Cells) -> tuple[list[str], dict[int, str], Cells]:
+    """The header with its second level, each column's unit, and the other rows that are not empty or a header again."""
     stripped = ((line, list(map(unescape, cells))) for line, cells in below)
-    rows: Cells = (item for item in stripped if any(item[1]) and (item[1] != header or len(header) == 1))
+    rows = (item for item in stripped if any(item[1]) and (item[1] != header or len(header) == 1))
     first_rows = list(islice(rows, _UNITS_REACH))
-    units = _units([cells for _, cells in first_rows])
-    for line, cells in chain(first_rows[bool(units) :], rows):
+    names = header
+    while words := _words_over_numbers(names, [cells for _, cells in first_rows]):
+        if all(units := [_UNIT.fullmatch(word) for word in words.values()]):
+            by_column = {column: unit[1] for column, unit in zip(words, units, strict=True) if unit}
+            return names, by_column, chain(first_rows[1:], rows)
+        if names is not header or all(column < len(header) and header[column] for column in words):
+            break
+        padded = header + [""] * (len(first_rows.pop(0)[1]) - len(header))
+        names = [words.get(column, name) for column, name in enumerate(padded)]
+    return names, {}, chain(first_rows, rows)
+
+
+def _words_over_numbers(header: list[str], rows: list[list[str]]) -> dict[int, str]:
+    """The first row's cells by column, if it names no thing, holds no number, and stands over numbers."""
+    cells = ["" if cell == name else cell for cell, name in zip_longest(rows[0] if rows else (), header, fillvalue="")]
+    words = {column: cell for column, cell in enumerate(cells) if not _UNITS_LABEL.fullmatch(cell.strip("-—/"))}
+    if 0 in words or any(word[0].isdigit() for word in words.values()):
+        return {}
+    numbers = (any(_NUMBER.fullmatch(row[column]) for row in rows[1:] if column < len(row)) for column in words)
+    return words if all(numbers) else {}
+
+
+def _rows(
+    source: Path | str, header: list[str], units: dict[int, str], below: Cells, is_ragged: bool
+) -> Iterator[tuple[int, Row]]:
+    for line, cells in below:
         if not is_ragged and any(cells[len(header) :]):
             problem = f"has {len(cells)} cells under {len(header)} columns; quote cells with separators"
             raise InputError(source, line, problem)
@@ -134,20 +161,6 @@ def _rows(source: Path | str, header: list[str], below: Cells, is_ragged: bool) 
             elif cell and column in units and _NUMBER.fullmatch(cell):
                 cells[column] += units[column]
         yield line, Row(source, header, cells)
-
-
-def _units(rows: list[list[str]]) -> dict[int, str]:
-    """The unit of each column, if the first row has only short words that stand over numbers."""
-    if not rows or not _UNITS_LABEL.fullmatch(rows[0][0]):
-        return {}
-    units = {}
-    for column, cell in enumerate(rows[0]):
-        if not _UNITS_LABEL.fullmatch(cell.strip("-—/")):
-            has_numbers = any(_NUMBER.fullmatch(cells[column]) for cells in rows[1:] if column < len(cells))
-            if not (unit := _UNIT.fullmatch(cell)) or not has_numbers:
-                return {}
-            units[column] = unit[1]
-    return units
 
 
 def open_sheet(

@@ -11,6 +11,7 @@ from wuku.errors import InputError, warn
 from wuku.io.delimited import Cells
 
 _ESCAPE = re.compile("_x(00[01][0-9A-F])_")  # of a control character, such as the CR of a pasted line break
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
 _NOT_CODES = re.compile(r'"[^"]*"|\[[^]]*]|\\.')
 _UNIT = re.compile(r'[0#,.]+(?:_.|\\? )*(?:"([^"]+)"|((?:\\?[^\W\d_eE])+))')
 # Chinese Excel saves its date formats by number alone (ECMA-376, 18.8.30), and openpyxl does not know these numbers.
@@ -61,11 +62,36 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(path, None, "is not an Excel workbook, or is damaged") from error
 
 
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """For the top row of each merged range, its first column and its last row. A streamed sheet does not list them."""
+    from openpyxl.utils import range_boundaries
+
+    ranges: set[bytes] = set()
+    with sheet._get_source() as xml:
+        tail = b""
+        while chunk := xml.read(1 << 20):
+            ranges.update(_MERGED.findall(tail + chunk))
+            tail = chunk[-100:]
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for left, top, _, bottom in (range_boundaries(name.decode()) for name in ranges):
+        merged.setdefault(top, []).append((left - 1, bottom))
+    return merged
+
+
 def _cells(path: Path, sheet: Any, epoch: datetime) -> Cells:
+    """A cell that is merged over several rows stands in each of them."""
     with _reading(path):
+        merged = _merged_down(sheet)
+        above: list[tuple[int, int, str]] = []
         sheet.reset_dimensions()  # some programs state too few rows
         for number, row in enumerate(sheet.rows, 1):
-            yield number, [_cell_text(cell, epoch) for cell in row]
+            cells = [_cell_text(cell, epoch) for cell in row]
+            above = [item for item in above if item[1] >= number]
+            for column, _, text in above if any(cells) else ():
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            above += ((column, last, cells[column]) for column, last in merged.get(number, ()) if column < len(cells))
+            yield number, cells
 
 
 def visible_sheets(path: Path) -> Iterator[tuple[str | None, Cells]]:
