@@ -14,6 +14,7 @@ from train.vocabularies import make_lexicon, make_vocabulary, read_lexicon, spel
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
 from wuku.io.inputs import read_input
+from wuku.linking.pairs import BUCKETS, FEATURES, FIRST_SPAN
 from wuku.network import lattice
 from wuku.network.embeddings import VECTORS, EncoderConfig, VectorEncoder
 from wuku.network.tagger import Tagger
@@ -22,6 +23,8 @@ from wuku.text.normalising import normalise
 from wuku.text.segmentation import cut
 from wuku.text.sentences import split_sentences
 
+_OWNER_SIZE = 192
+
 
 class Assembly(NamedTuple):
     tagger: Tagger
@@ -29,31 +32,51 @@ class Assembly(NamedTuple):
     labels: list[str]
     window: int
     join_sentences: bool
+    relations: list[str]
 
 
 def assemble(dataset: Dataset, settings: FitSettings) -> Assembly:
     torch.manual_seed(settings.seed)
+    start = ModelFolder(Path(settings.start_from)) if settings.start_from else None
+    parts = _from_model(start, dataset.labels) if start else _new(dataset, settings)
+    learns_owners = settings.owners and dataset.has_owners and finds_facts(dataset, settings)
+    if learns_owners or parts.tagger.owners:
+        relations = list(dict.fromkeys(parts.relations + dataset.relations))
+        size = parts.tagger.owners.shape["size"] if parts.tagger.owners else _OWNER_SIZE
+        counts = {"labels": FIRST_SPAN + len(parts.labels), "relations": len(relations)}
+        parts.tagger.add_owners({"size": size, **counts, "features": FEATURES, "buckets": BUCKETS})
+        parts = parts._replace(join_sentences=True, relations=relations)
+    return parts if settings.join_sentences is None else parts._replace(join_sentences=settings.join_sentences)
+
+
+def finds_facts(dataset: Dataset, settings: FitSettings) -> bool:
+    if settings.facts is not None:
+        return settings.facts
     if settings.start_from:
-        return _from_model(ModelFolder(Path(settings.start_from)), dataset.labels)
+        return bool(ModelFolder(Path(settings.start_from)).manifest["finds_facts"])
+    return dataset.states_facts
+
+
+def _new(dataset: Dataset, settings: FitSettings) -> Assembly:
     embedding, context, boundary = ARCHITECTURES[settings.model]
     boundary = boundary if settings.boundary is None else settings.boundary
     shape = (2 * len(dataset.labels) + 1, settings.lstm_size, boundary)
     if embedding == "vectors":
-        tagger, vocabulary = _on_vectors(dataset, settings, shape, context)
-        return Assembly(tagger, vocabulary, dataset.labels, settings.window, settings.join_sentences)
+        return Assembly(*_on_vectors(dataset, settings, shape, context), dataset.labels, settings.window, False, [])
 
     from train.encoders import load_encoder  # transformers takes seconds to import
 
     encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
     window = min(settings.window, encoder.config.max_position_embeddings - 4)
-    return Assembly(Tagger(encoder, *shape, context), vocabulary, dataset.labels, window, settings.join_sentences)
+    return Assembly(Tagger(encoder, *shape, context), vocabulary, dataset.labels, window, False, [])
 
 
 def _from_model(folder: ModelFolder, labels: list[str]) -> Assembly:
-    tagger, learned = folder.tagger(), folder.manifest["labels"]
-    labels = learned + [label for label in labels if label not in learned]
+    tagger, manifest = folder.tagger(), folder.manifest
+    labels = list(dict.fromkeys(manifest["labels"] + labels))
     tagger.widen(2 * len(labels) + 1)
-    return Assembly(tagger, folder.vocabulary(), labels, folder.manifest["window"], folder.manifest["join_sentences"])
+    layout = (manifest["window"], manifest["join_sentences"], manifest.get("relations", []))
+    return Assembly(tagger, folder.vocabulary(), labels, *layout)
 
 
 def _on_vectors(

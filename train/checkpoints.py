@@ -23,9 +23,13 @@ def fingerprint(*parts: Dataset | FitSettings | list[Any]) -> str:
 
 def _described(settings: FitSettings) -> list[Any]:
     named = [Path(name) for setting in PATH_SETTINGS if (name := getattr(settings, setting))]
-    files = [file for path in named for file in (path, *sorted(path.glob("*"))) if file.is_file()]
-    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return [ascii(replace(settings, checkpoint_minutes=0)), stamps]
+    return [ascii(replace(settings, checkpoint_minutes=0)), stamps(named)]
+
+
+def stamps(paths: list[Path]) -> list[tuple[int, int]]:
+    """The size and time of each file, or of those in each folder."""
+    files = [file for path in paths for file in (path, *sorted(path.glob("*"))) if file.is_file()]
+    return [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
 
 
 class Checkpoint:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from train.datasets import Dataset
-from train.examples import make_examples
+from train.examples import make_segments
 from train.journal import LOSS, Journal
 from train.settings import FitSettings
 from train.vocabularies import make_vocabulary, spelled_tokens
@@ -28,9 +28,10 @@ def fit_crfsuite(dataset: Dataset, settings: FitSettings, journal: Journal) -> t
     vocabulary, tokens = make_vocabulary(spelled_tokens(normalise(document.text)) for document in documents)
     classes = np.unique([unicodedata.category(token[0]) for token in tokens], return_inverse=True)[1]
     classes[vocabulary.special["unknown"]] = classes[tokens.index(max(tokens, key=_is_han))]
-    layout = (dataset.labels, settings.window, settings.join_sentences)
+    layout = (dataset.labels, settings.window, bool(settings.join_sentences))
     trainer = pycrfsuite.Trainer(params=TRAINING, verbose=False)
-    for example in make_examples(documents, vocabulary, *layout, partial=False):
+    segments = make_segments(documents, vocabulary, *layout, partial=False)
+    for example in (example for segment in segments for example in segment.examples):
         trainer.append(feature_keys(example.ids, classes).astype(str).tolist(), example.tags.astype(str).tolist())
     with tempfile.TemporaryDirectory() as scratch:
         trainer.train(path := str(Path(scratch, "model")))

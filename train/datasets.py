@@ -10,6 +10,7 @@ from wuku.errors import InputError
 from wuku.records import Document, Doubt, Span
 from wuku.table import Attribute, Table, load_table
 from wuku.table.manifest import DATASET, read_manifest
+from wuku.values.types import NAME, RELATION
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Dataset:
     test: list[Document] = field(default_factory=list)
     augment: list[Document] = field(default_factory=list)
     corrected: list[Document] = field(default_factory=list)
+    is_distant: bool = False  # rules labelled the splits
 
     def _taught(self) -> list[Span]:
         return [span for document in (*self.train, *self.augment, *self.corrected) for span in document.spans]
@@ -35,11 +37,25 @@ class Dataset:
         """Whether the spans are attributes of something, rather than the entities of an NER corpus."""
         labels = self.labels
         listed = [self.table.by_name[label] for label in labels if label in self.table.by_name]
-        is_of_table = bool(self.table.of_type("name")) and 2 * len(listed) >= len(labels)
+        is_of_table = bool(NAME.attributes(self.table)) and 2 * len(listed) >= len(labels)
         return is_of_table or any(span.subject for span in self._taught())
+
+    @property
+    def has_owners(self) -> bool:
+        """Whether any value says which thing it belongs to."""
+        names = {attribute.name for attribute in NAME.attributes(self.table)}
+        return bool(names) and any(span.thing is not None and span.label not in names for span in self._taught())
+
+    @property
+    def relations(self) -> list[str]:
+        used = {link.relation for span in self._taught() for link in span.links}
+        return [name for name in self.table.by_name if name in used] + sorted(used - self.table.by_name.keys())
 
     def table_with_labels(self) -> Table:
         unlisted = [Attribute(label, label) for label in self.labels if label not in self.table.by_name]
+        unlisted += [
+            Attribute(name, name, type=RELATION.name) for name in self.relations if name not in self.table.by_name
+        ]
         return replace(self.table, attributes=self.table.attributes + unlisted)
 
     def sizes(self) -> dict[str, tuple[int, int, int]]:
@@ -47,12 +63,14 @@ class Dataset:
         return {
             name: (len(split), sum(len(item.text) for item in split), sum(len(item.spans) for item in split))
             for name, split in vars(self).items()
-            if name != "table" and split
+            if isinstance(split, list) and split
         }
 
 
 def labels_in(documents: Iterable[Document]) -> set[str]:
-    return {span.label for document in documents for span in document.spans}
+    """Those of spans, and the relations."""
+    spans = [span for document in documents for span in document.spans]
+    return {span.label for span in spans} | {link.relation for span in spans for link in span.links}
 
 
 def leaving_open(labels: set[str], documents: list[Document]) -> list[Document]:
@@ -92,4 +110,4 @@ def read_dataset(
     if table:  # a fitted model keeps its labels, whatever the data's table lacks
         kept = [row for row in table.attributes if row.name not in own_table.by_name]
         own_table = replace(own_table, attributes=own_table.attributes + kept)
-    return Dataset(own_table, **splits)
+    return Dataset(own_table, **splits, is_distant=manifest.exists())

@@ -10,16 +10,17 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from wuku.network.owners import OwnerLayer
 from wuku.network.tagger import Tagger
 
 
-class _Emissions(nn.Module):
+class _Joined(nn.Module):
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
         self.tagger = tagger
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self.tagger(ids).emissions
+        return self.tagger(ids).joined()
 
 
 def _fold_constants(source: Path, target: Path) -> None:
@@ -31,9 +32,29 @@ def _fold_constants(source: Path, target: Path) -> None:
     onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
 
+def export_owners(layer: OwnerLayer, path: Path) -> None:
+    """Write a graph from pairs to their scores. It is too small to gain from int8."""
+    inputs = {
+        "vectors": torch.zeros(3, 2, layer.shape["size"]),
+        "labels": torch.zeros(3, 2, dtype=torch.long),
+        "features": torch.zeros(3, layer.shape["features"], dtype=torch.long),
+    }
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            layer.cpu().eval(),
+            tuple(inputs.values()),
+            path,
+            input_names=list(inputs),
+            output_names=["scores"],
+            dynamic_axes={name: {0: "pairs"} for name in (*inputs, "scores")},
+            opset_version=17,
+            dynamo=False,
+        )
+
+
 def export(tagger: Tagger, path: Path) -> None:
-    """Write a graph from one unpadded window's `ids` to its `emissions`."""
-    network = _Emissions(tagger.cpu()).eval()
+    """Write a graph from one unpadded window's `ids` to its `emissions`, with any edges as further columns."""
+    network = _Joined(tagger.cpu()).eval()
     logging.disable(logging.WARNING)  # the exporter and the quantiser advise at length, on the root logger
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings(action="ignore"):

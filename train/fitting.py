@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,25 +11,30 @@ from torch import Tensor
 
 from train.architectures import ARCHITECTURES
 from train.assembly import assemble
+from train.batches import document_batches, window_batches
+from train.calibration import calibrate
 from train.checkpoints import Checkpoint, fingerprint
 from train.crfsuite import fit_crfsuite
-from train.datasets import Dataset, labels_in, leaving_open
+from train.datasets import Dataset
 from train.distributed import SINGLE_PROCESS, ProcessGroup
-from train.examples import Example, make_examples
+from train.examples import Segment, make_segments
 from train.journal import Journal
-from train.loop import Schedule, optimise, shuffled_batches
+from train.loop import Schedule, optimise
 from train.losses import Objective
+from train.owners import OwnerObjective
 from train.recipes import recipe_for
 from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
+from train.stages import Stage, plan_stages
+from wuku.extraction.owners import OwnerFinder
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
-from wuku.network.batching import batches_by_length
+from wuku.linking.pairs import Roles
 from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
-from wuku.records import Document
 
-_TUNING_SHARE = 1 / 3  # of the rates, on weights that are fitted already
+# Weights that are fitted already take a third of the rates, or up to all of them as the data grows.
+_LEAST_TUNING_SHARE, _STEPS_FOR_FULL_RATES = 1 / 3, 500
 
 
 class Fit:
@@ -37,7 +43,7 @@ class Fit:
     def __init__(self, dataset: Dataset, settings: FitSettings, group: ProcessGroup = SINGLE_PROCESS) -> None:
         self.dataset, self.settings, self.group = dataset, settings, group
         self.device = choose_device(settings.device)
-        self.tagger, vocabulary, labels, window, join = assemble(dataset, settings)
+        self.tagger, vocabulary, labels, window, join, relations = assemble(dataset, settings)
         self._recipe = recipe_for(self.tagger, settings)
         self.tagger.set_dropout(self._recipe.dropout)
         if self.tagger.is_pretrained and self.device.type == "cpu":
@@ -45,66 +51,58 @@ class Fit:
         self._bf16 = settings.bf16 and self.tagger.is_pretrained  # small matrices gain nothing from it
         backend = TorchBackend(self.tagger, self.device, self._bf16)
         self.finder = SpanFinder(vocabulary, labels, window, join, backend, self.tagger.decoder())
+        if self.tagger.owners:
+            self.finder.owners = OwnerFinder(labels, Roles.of(dataset.table, relations), backend.score_pairs)
+        self._stages = plan_stages(dataset, settings, labels + relations, bool(self.tagger.owners))
 
     def run(self, journal: Journal, checkpoints: Path | None = None) -> None:
-        """Learn the training split, and then any corrections."""
-        dataset, settings = self.dataset, self.settings
-        first = second = None
-        if checkpoints:
-            name = fingerprint(dataset, settings)
-            first, second = (Checkpoint(checkpoints / f"{name}-{n}.pt", settings.checkpoint_minutes) for n in (1, 2))
-        if not (second and second.path.exists()):
-            documents = dataset.train + dataset.augment if settings.augment else dataset.train
-            self._learn("training", documents, dataset.dev, bool(settings.start_from), settings.epochs, journal, first)
-        if dataset.corrected:  # with no dev split, whose labels have the faults that these correct
-            self._learn("correcting", dataset.corrected, [], True, 0, journal, second)
+        name = checkpoints and fingerprint(self.dataset, self.settings)
+        paths = [checkpoints and checkpoints / f"{name}-{stage.name}.pt" for stage in self._stages]
+        reached = max((index for index, path in enumerate(paths) if path and path.exists()), default=0)
+        for stage, path in zip(self._stages[reached:], paths[reached:], strict=True):
+            self._learn(stage, journal, path and Checkpoint(path, self.settings.checkpoint_minutes))
         self.finder.decoder = self.tagger.decoder()
+        if self.finder.owners and self.group.is_main and (held_out := self._stages[-1].calibration):
+            self.finder.owners.calibration = calibrate(self.finder, held_out, self.dataset.table_with_labels())
 
-    def _learn(
-        self,
-        name: str,
-        documents: list[Document],
-        dev: list[Document],
-        tunes: bool,
-        epochs: float,
-        journal: Journal,
-        checkpoint: Checkpoint | None,
-    ) -> None:
-        settings, finder = self.settings, self.finder
-        if tunes:  # a label that these documents never use may be outside their scheme, and must not be unlearned
-            documents = leaving_open(set(finder.labels) - labels_in(documents), documents)
+    def _learn(self, stage: Stage, journal: Journal, checkpoint: Checkpoint | None) -> None:
+        settings, finder, recipe = self.settings, self.finder, self._recipe
         layout = (finder.labels, finder.window, finder.join_sentences, settings.partial)
-        examples = list(make_examples(documents, finder.vocabulary, *layout))
-        per_epoch = len(batches_by_length([len(example.ids) for example in examples], settings.batch_tokens))
-        epochs = epochs or (settings.tuning_epochs if tunes else self._recipe.epochs(per_epoch))
-        share = _TUNING_SHARE if tunes else 1
-        rates = (share * self._recipe.encoder_rate, share * self._recipe.head_rate)
-        schedule = Schedule(math.ceil(epochs * per_epoch), *rates, settings.evaluations, settings.patience, name)
+        segments = list(make_segments(stage.documents, finder.vocabulary, *layout))
+        batching = document_batches if finder.owners else window_batches
+        per_epoch, batches = batching(segments, settings.batch_tokens, settings.seed)
+        epochs = stage.epochs or (settings.tuning_epochs if stage.tunes else recipe.epochs(per_epoch))
+        share = min(1, max(_LEAST_TUNING_SHARE, per_epoch / _STEPS_FOR_FULL_RATES)) if stage.tunes else 1
+        schedule = Schedule(
+            math.ceil(epochs * per_epoch),
+            share * recipe.encoder_rate,
+            share * recipe.head_rate,
+            # Spans alone are scored, and early in a pass they can be at their best while the owners are not.
+            min(settings.evaluations, math.ceil(epochs)) if finder.owners else settings.evaluations,
+            settings.patience,
+            stage.name,
+            recipe.frozen_share,
+        )
+        owners = None
+        if finder.owners:
+            titles = [document.title for document in stage.documents if document.title]
+            owners = OwnerObjective(self.tagger, finder.labels, finder.owners.roles, titles)
 
         def evaluate() -> float:
             finder.decoder = self.tagger.decoder()
-            return score_finder(finder, dev)[OVERALL]["f1"]
+            return score_finder(finder, stage.dev)[OVERALL]["f1"]
 
-        optimise(
-            self.tagger,
-            lambda done: self._losses(examples, done),
-            schedule,
-            journal,
-            evaluate if dev else None,
-            checkpoint,
-            self.group,
-        )
+        losses_after = partial(self._losses, Objective(self.tagger, settings, self._bf16, owners), batches)
+        optimise(self.tagger, losses_after, schedule, journal, evaluate if stage.dev else None, checkpoint, self.group)
 
-    def _losses(self, examples: list[Example], done: int) -> Iterator[Tensor]:
-        settings, (rank, size) = self.settings, self.group
-        objective = self.group.averaging_gradients(Objective(self.tagger, settings, self._bf16))
-        batches = shuffled_batches([len(example.ids) for example in examples], settings.batch_tokens, settings.seed)
-        for step, indexes in islice(enumerate(batches), done, None):
-            torch.manual_seed(hash((settings.seed, step, rank)))  # so a resumed run draws the same dropout
-            batch = [examples[index] for index in indexes]
+    def _losses(self, objective: Objective, batches: Iterator[list[Segment]], done: int) -> Iterator[Tensor]:
+        rank, size = self.group
+        shared = self.group.averaging_gradients(objective)
+        for step, batch in islice(enumerate(batches), done, None):
+            torch.manual_seed(hash((self.settings.seed, step, rank)))  # so a resumed run draws the same dropout
             own = batch[rank::size]
             # A process without a share must still take part in the step.
-            yield objective(own or batch[:1]) * bool(own) * size / sum(len(example.tags) for example in batch)
+            yield shared(own or batch[:1]) * bool(own) * size / sum(segment.size for segment in batch)
 
 
 def fit(

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from train.assembly import finds_facts
 from train.datasets import Dataset
 from train.distributed import join_group
 from train.fitting import fit
@@ -17,16 +18,17 @@ from train.saving import save_model
 from train.scoring import Scores, score_finder
 from train.settings import PATH_SETTINGS, FitSettings
 from wuku.errors import WukuError
-from wuku.extraction.folder import ModelFolder
 from wuku.io.files import utf8_path
 from wuku.network.tagger import choose_device
 from wuku.text.arguments import argument_text
 
-_CHECKPOINTS = "checkpoints"
-
 
 def training_folder(output: Path) -> Path:
     return output.resolve().with_name(f"{output.resolve().name}.training")
+
+
+def checkpoint_folder(output: Path) -> Path:
+    return training_folder(output) / "checkpoints"
 
 
 @contextmanager
@@ -40,12 +42,12 @@ def journal_for(output: Path) -> Iterator[Journal]:
         raise WukuError(f"another run is training {output}; wait for it, or choose another -o") from error
     with lock, utf8_path(folder) as logs, closing(Journal(logs)) as journal:
         yield journal
-        shutil.rmtree(folder / _CHECKPOINTS, ignore_errors=True)
+        shutil.rmtree(checkpoint_folder(output), ignore_errors=True)
 
 
 def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[str, Scores] | None:
     """The model's scores on the dev and test splits, or None in a process that only helps."""
-    checkpoints = training_folder(output) / _CHECKPOINTS
+    checkpoints = checkpoint_folder(output)
     with join_group(choose_device(settings.device)) as group:
         if not group.is_main:
             fit(dataset, settings, Journal(), checkpoints, group)
@@ -55,18 +57,11 @@ def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[
             held_out = {"dev": dataset.dev, "test": dataset.test}
             scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
             record = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
+            record |= {"min_confidence": settings.min_confidence} if finder.owners else {}
             save_model(
-                output, network, finder, dataset.table_with_labels(), _finds_facts(dataset, settings), journal, record
+                output, network, finder, dataset.table_with_labels(), finds_facts(dataset, settings), journal, record
             )
             return scores
-
-
-def _finds_facts(dataset: Dataset, settings: FitSettings) -> bool:
-    if settings.facts is not None:
-        return settings.facts
-    return (
-        ModelFolder(Path(settings.start_from)).manifest["finds_facts"] if settings.start_from else dataset.states_facts
-    )
 
 
 def _recorded(settings: FitSettings) -> dict[str, Any]:

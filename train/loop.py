@@ -30,6 +30,7 @@ class Schedule:
     evaluations: int = 1
     patience: int = 1
     name: str = "training"
+    frozen_share: float = 0.0
 
     def rates(self, done: int) -> tuple[float, float]:
         """A linear rise, and a linear fall."""
@@ -63,6 +64,14 @@ def shuffled_batches(lengths: Sequence[int], budget: int, seed: int) -> Iterator
         yield from batches
 
 
+def _freeze_lowest(encoder: nn.Module, share: float) -> None:
+    """Freeze a share of a transformer's layers, and what lies under them. The backward pass then stops there."""
+    stack = next((part for part in encoder.modules() if isinstance(part, nn.ModuleList)), nn.ModuleList())
+    if lowest := int(share * len(stack)):
+        encoder.requires_grad_(False)
+        stack[lowest:].requires_grad_(True)
+
+
 def optimise(
     network: nn.Module,
     losses_after: Callable[[int], Iterator[Tensor]],
@@ -77,6 +86,8 @@ def optimise(
     `losses_after` is given the number of steps that a checkpoint has behind it.
     """
     encoder = network.get_submodule("encoder").requires_grad_(bool(schedule.encoder_rate))
+    if schedule.encoder_rate:
+        _freeze_lowest(encoder, schedule.frozen_share)
     upper = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": list(encoder.parameters())}, {"params": upper}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)

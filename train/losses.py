@@ -1,9 +1,9 @@
-"""The loss: alpha * head + beta * tail + gamma * CRF, each a mean over tokens.
+"""The loss: alpha * head + beta * tail + gamma * CRF + delta * owners, each summed, and divided by the tokens.
 
-The CRF term is the negative log-probability of the labelled path y. The partial one is that of all the paths that the
-doubts allow, which pytorch-crf gives as
+The CRF term is the negative log-probability of the labelled path. The partial one is that of all the paths that the
+doubts allow:
 
-    log Z(all) - log Z(allowed) = crf(e + forbidden, y) - crf(e, y)
+    log Z(all) - log Z(allowed)
 
 Each span that a path opens in a doubtful stretch lowers its weight by a set cost; with none, nothing speaks against
 labelling every doubt.
@@ -16,11 +16,27 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torchcrf import CRF
 
-from train.examples import Example
+from train.examples import Segment
+from train.owners import OwnerObjective
 from train.settings import FitSettings
 from wuku.network.tagger import Tagger, pad, precision
 
-_FORBIDDEN = -50.0  # as good as impossible; far lower, exp underflows and takes twice as long
+_FORBIDDEN = -50.0  # as good as impossible
+
+
+def log_partition(crf: CRF, emissions: Tensor, mask: Tensor) -> Tensor:
+    """log Z of each sequence. A step is one matrix product of scaled probabilities: far quicker than logsumexp."""
+    lengths = mask.sum(1)
+    opens, closes = (torch.arange(mask.size(1), device=mask.device) == at for at in (0, lengths[:, None] - 1))
+    scores = emissions + opens[..., None] * crf.start_transitions + closes[..., None] * crf.end_transitions
+    peaks = scores.detach().amax(-1, keepdim=True)  # (batch, length, 1)
+    weights, transitions = (scores - peaks).clamp(min=_FORBIDDEN).exp(), crf.transitions.clamp(min=-30).exp()
+    forward, scales = None, []
+    for weight in weights.unbind(1):  # (batch, tags)
+        forward = weight if forward is None else (forward @ transitions) * weight
+        scales.append(forward.sum(-1, keepdim=True))
+        forward = forward / scales[-1] + 1e-18  # products of tinier numbers are denormal, and slow
+    return ((torch.cat(scales, 1).log() + peaks[..., 0]) * mask).sum(1)
 
 
 def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor, doubt_cost: float) -> Tensor:
@@ -29,24 +45,25 @@ def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mas
     opens_unlabelled = (numbers % 2 == 1) & (tags[..., None] == 0)  # (batch, length, tags)
     costs = torch.where(allowed, -doubt_cost * opens_unlabelled, _FORBIDDEN)
     both = torch.cat([emissions + costs, emissions])  # one pass over the time steps
-    restricted, free = crf(both, tags.repeat(2, 1), mask.repeat(2, 1), reduction="none").chunk(2)
-    return (restricted - free).sum()
+    restricted, free = log_partition(crf, both, mask.repeat(2, 1)).chunk(2)
+    return (free - restricted).sum()
 
 
 class Objective(nn.Module):
     """A batch's summed loss. As a module, it lets DistributedDataParallel see the CRF's weights in use."""
 
-    def __init__(self, tagger: Tagger, settings: FitSettings, bf16: bool) -> None:
+    def __init__(self, tagger: Tagger, settings: FitSettings, bf16: bool, owners: OwnerObjective | None = None) -> None:
         super().__init__()
-        self.tagger, self._settings, self._bf16 = tagger, settings, bf16
+        self.tagger, self._settings, self._bf16, self._owners = tagger, settings, bf16, owners
 
-    def forward(self, batch: Sequence[Example]) -> Tensor:
+    def forward(self, segments: Sequence[Segment]) -> Tensor:
         settings, crf = self._settings, self.tagger.crf
         device = crf.transitions.device
+        batch = [example for segment in segments for example in segment.examples]
         with precision(device, self._bf16):
             scores = self.tagger(*pad([example.ids for example in batch], device))
         tags, mask = pad([example.tags for example in batch], device)
-        if any(example.allowed.sum() > len(example.tags) for example in batch):
+        if self._owners or any(example.allowed.sum() > len(example.tags) for example in batch):
             allowed, _ = pad([example.allowed for example in batch], device)
             loss = settings.gamma * partial_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
         else:
@@ -56,4 +73,4 @@ class Objective(nn.Module):
             errors = binary_cross_entropy_with_logits(scores.boundaries, truth, reduction="none")
             head, tail = (errors * ((truth >= 0) & mask[..., None])).sum((0, 1))
             loss = loss + settings.alpha * head + settings.beta * tail
-        return loss
+        return loss + settings.delta * self._owners(segments, scores) if self._owners else loss

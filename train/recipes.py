@@ -13,6 +13,7 @@ class Recipe(NamedTuple):
     dropout: float
     least_steps: int
     most_epochs: int
+    frozen_share: float = 0.0
 
     def epochs(self, steps_per_epoch: int) -> float:
         """One pass, or more on a small dataset. On a large one, further passes mostly learn the labels' faults."""
@@ -24,6 +25,6 @@ _OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(
 
 
 def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:
-    given = {name: getattr(settings, name) for name in ("encoder_rate", "head_rate", "dropout")}
+    given = {name: getattr(settings, name) for name in ("encoder_rate", "head_rate", "dropout", "frozen_share")}
     usual = _OWN.get(tagger.encoder.config.model_type, _PRETRAINED)
     return usual._replace(**{name: value for name, value in given.items() if value is not None})

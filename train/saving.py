@@ -9,9 +9,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import save_file
 
 from train.card import CARD, CURVE, write_card
-from train.export import export
+from train.export import export, export_owners
 from train.journal import Journal
-from wuku.extraction.folder import EXPORT, VOCABULARY, WEIGHTS
+from wuku.extraction.folder import EXPORT, OWNERS_EXPORT, VOCABULARY, WEIGHTS
 from wuku.extraction.spans import SpanFinder
 from wuku.io.files import utf8_path, write_folder
 from wuku.network.features import FeatureWeights
@@ -40,7 +40,9 @@ def save_model(
         "special_tokens": finder.vocabulary.special,
         "network": network.describe(),
     }
-    with write_folder(path, stale=(EXPORT, CARD, CURVE)) as draft, utf8_path(draft) as folder:
+    if owners := finder.owners:
+        fields |= {"relations": owners.roles.relations, "calibration": owners.calibration}
+    with write_folder(path, stale=(EXPORT, OWNERS_EXPORT, CARD, CURVE)) as draft, utf8_path(draft) as folder:
         (folder / VOCABULARY).write_text(finder.vocabulary.tokenizer.to_str(), "utf-8")
         try:
             save_file(network.arrays(), folder / WEIGHTS)
@@ -57,6 +59,8 @@ def _export_if_possible(tagger: Tagger, path: Path) -> None:
     """An unusual encoder that ONNX cannot express must not cost the user the training."""
     try:
         export(tagger, path)
+        if tagger.owners:
+            export_owners(tagger.owners, path.with_name(OWNERS_EXPORT))
     except OSError:
         raise
     except Exception as error:

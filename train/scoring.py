@@ -12,7 +12,7 @@ Scores = dict[str, dict[str, float]]
 
 
 def score_finder(finder: SpanFinder, documents: Sequence[Document]) -> Scores:
-    return score_spans(documents, finder.find([document.text for document in documents]))
+    return score_spans(documents, (found.spans for found in finder.find([item.text for item in documents])))
 
 
 def score_spans(documents: Sequence[Document], predictions: Iterable[list[Span]]) -> Scores:
@@ -25,14 +25,18 @@ def score_spans(documents: Sequence[Document], predictions: Iterable[list[Span]]
         wanted.update(label for _, _, label in truth)
         for span in spans:
             is_right = (span.start, span.end, span.label) in truth
-            if is_right or not _is_doubted(document, span):
+            if is_right or not is_doubted(document, span):
                 found[span.label] += 1
                 right[span.label] += is_right
+    return measures(right, found, wanted)
+
+
+def measures(right: Counter[str], found: Counter[str], wanted: Counter[str]) -> Scores:
     scores = {label: _measure(right[label], found[label], wanted[label]) for label in sorted(wanted | found)}
     return scores | {OVERALL: _measure(right.total(), found.total(), wanted.total())}
 
 
-def _is_doubted(document: Document, span: Span) -> bool:
+def is_doubted(document: Document, span: Span) -> bool:
     return any(span.label in labels and start < span.end and span.start < end for start, end, labels in document.doubts)
 
 

@@ -116,7 +116,7 @@ def test_other_encoder_families(run, dataset, tiny_encoder, tmp_path, family):
     run("train", "fit", dataset / "dev.tsv", "-o", tmp_path / "m", "--encoder", folder, "--epochs", 1)
     assert (tmp_path / "m/network.onnx").exists()
     fast, exact = (
-        wuku.load(tmp_path / "m", device)._finder.emissions([torch.arange(5, 30).numpy()])[0]
+        wuku.load(tmp_path / "m", device)._reader._finder.scores([torch.arange(5, 30).numpy()])[0]
         for device in (None, "cpu")
     )
     assert abs(fast - exact).max() < 0.05

@@ -11,7 +11,7 @@ from train.architectures import ARCHITECTURES
 from train.assembly import assemble
 from train.crfsuite import TRAINING, fit_crfsuite
 from train.datasets import Dataset, read_dataset
-from train.examples import make_examples
+from train.examples import make_segments
 from train.journal import Journal
 from train.settings import FitSettings
 from train.vectors import read_vectors

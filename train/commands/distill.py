@@ -1,5 +1,6 @@
 """train distill"""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,18 @@ from wuku.commands.settings import resolve_settings, setting_options
 
 @click.command()
 @click.argument("model", type=PATH, default="model")
-@click.option("--text", default="entries.jsonl", help="Unlabelled text: any file that `wuku extract` reads.")
+@click.option(
+    "--text",
+    multiple=True,
+    default=["entries.jsonl"],
+    help="Unlabelled text: any file that `wuku extract` reads; repeatable.",
+)
 @click.option("-o", "--output", type=PATH, default="small-model", help="The model folder to write.")
 @overwrite_option
 @setting_options(DistillSettings)
-def distill(model: Path, text: str, output: Path, overwrite: bool, config: Path | None, **flags: Any) -> None:
+def distill(
+    model: Path, text: tuple[str, ...], output: Path, overwrite: bool, config: Path | None, **flags: Any
+) -> None:
     """Make a small, fast model that learns from MODEL's reading of unlabelled text."""
     from wuku.io.inputs import read_input
 
@@ -26,5 +34,5 @@ def distill(model: Path, text: str, output: Path, overwrite: bool, config: Path 
 
     from train.distillation.distilling import distil
 
-    distil(model, (document.text for document in read_input(text)), settings, output)
+    distil(model, chain.from_iterable(map(read_input, text)), settings, output)
     click.echo(f"Saved {output}. Next: wuku extract {output} TEXT")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from train.settings import FitSettings
-from wuku.commands.cli import refuse_replacing
 from wuku.errors import WukuError
+from wuku.io.guard import OutputGuard
 
 if TYPE_CHECKING:
     from train.datasets import Dataset
@@ -34,7 +34,7 @@ def check_model_output(output: Path, overwrite: bool) -> None:
     """Fail now, rather than after an hour of training."""
     if output.is_file():
         raise WukuError(f"{output} is a file; -o takes a folder")
-    refuse_replacing(output, overwrite)
+    OutputGuard("train", output, overwrite)  # never entered, so that a model always needs --overwrite
     parent = next(folder for folder in output.resolve().parents if folder.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise WukuError(f"cannot write in {parent}; choose another -o")

@@ -1,100 +1,80 @@
-"""Training a student.
-
-It matches the teacher's emissions, softened by a temperature, and so gives the teacher's spans under the teacher's CRF.
-It also predicts the teacher's encoder states, which say something about every token, where most tags are just O.
-"""
+"""All of `train distill`: the teacher reads the text, and a student learns from what it made of it."""
 
 import math
+import random
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from train.distillation.teacher_outputs import (
-    STATE_WIDTH,
-    TeacherOutput,
-    Variations,
-    principal_axes,
-    read_windows,
-    rebalanced,
-    teach,
-)
-from train.job import journal_for
+from train.checkpoints import Checkpoint, fingerprint, stamps
+from train.distillation.students import StudentObjective, make_student
+from train.distillation.teacher_outputs import Teacher, TeacherOutput, read_segments
+from train.distillation.variations import SpanSwapper, rebalanced
+from train.job import checkpoint_folder, journal_for
 from train.journal import Journal
 from train.loop import Schedule, optimise, shuffled_batches
 from train.memory import reusing_freed_memory
 from train.saving import save_model
 from train.settings import DistillSettings
+from train.vocabularies import make_vocabulary, spelled_tokens
 from wuku.errors import WukuError
 from wuku.extraction.folder import ModelFolder
-from wuku.extraction.spans import SpanFinder
-from wuku.network.embeddings import SMALL, EncoderConfig, SmallEncoder
-from wuku.network.tagger import Tagger, choose_device, pad, precision
+from wuku.linking.titles import TitleReader
+from wuku.network.tagger import choose_device
+from wuku.records import Document
+from wuku.text.normalising import normalise
 
-_TEMPERATURE = 2.0
 _BATCH_TOKENS = 2048
+_LEAST_TOKENS = 256
 
 
-@torch.no_grad()
-def make_student(teacher: Tagger, settings: DistillSettings) -> Tagger:
-    """It starts from the main components of the teacher's embeddings, and keeps the teacher's CRF."""
-    embeddings = teacher.encoder.get_input_embeddings().weight.cpu()
-    mean, axes = principal_axes(embeddings, settings.width)
-    encoder = SmallEncoder(EncoderConfig(len(embeddings), settings.width, SMALL))
-    encoder.embedding.weight.copy_((embeddings - mean) @ axes)
-    student = Tagger(encoder, teacher.crf.num_tags, settings.width // 2, boundary=False)
-    student.set_dropout(settings.dropout)
-    student.crf.load_state_dict(teacher.crf.state_dict())
-    student.crf.requires_grad_(False)
-    return student
-
-
-def train_student(
-    student: Tagger,
-    finder: SpanFinder,
-    teacher_outputs: list[TeacherOutput],
-    settings: DistillSettings,
-    journal: Journal,
-) -> None:
-    device = choose_device(settings.device)
-    state_reader = nn.Linear(settings.width, STATE_WIDTH).to(device)
-    variations = Variations(teacher_outputs, settings.swap, settings.seed)
-    teacher_outputs = rebalanced(teacher_outputs)
-    lengths = [len(taught.ids) + 2 for taught in teacher_outputs]
-
-    def losses() -> Iterator[Tensor]:
-        for indexes in shuffled_batches(lengths, _BATCH_TOKENS, settings.seed):
-            batch = [variations.vary(teacher_outputs[index]) for index in indexes]
-            targets, mask = pad([taught.targets for taught in batch], device)
-            emissions, states = targets[mask].float().split([student.crf.num_tags, STATE_WIDTH], dim=-1)
-            with precision(device, True):
-                scores = student(*pad([finder.vocabulary.frame(taught.ids) for taught in batch], device))
-                predicted_states = state_reader(scores.states[mask]).float()
-            softened = [(side / _TEMPERATURE).log_softmax(-1) for side in (scores.emissions[mask], emissions)]
-            tagging = _TEMPERATURE**2 * nn.functional.kl_div(
-                softened[0], softened[1], reduction="batchmean", log_target=True
-            )
-            yield tagging + settings.state_weight * nn.functional.mse_loss(predicted_states, states)
-
-    steps = math.ceil(min(settings.epochs * sum(lengths), settings.most_trained) / _BATCH_TOKENS)
-    learners = nn.ModuleDict({"encoder": student.to(device), "reader": state_reader})
-    optimise(learners, lambda _: losses(), Schedule(steps, settings.rate, settings.rate), journal)
-
-
-def distil(model: Path, texts: Iterable[str], settings: DistillSettings, output: Path) -> None:
+def distil(model: Path, documents: Iterable[Document], settings: DistillSettings, output: Path) -> None:
     torch.manual_seed(settings.seed)
     folder, device = ModelFolder(model), choose_device(settings.device)
-    finder, teacher = folder.span_finder(), folder.tagger().to(device)
-    inputs = read_windows(texts, finder, settings.most_read)
-    if sum(map(len, inputs)) < _BATCH_TOKENS // 8:
+    finder, teacher, titles = folder.span_finder(), folder.tagger(), TitleReader(folder.table)
+    named = (
+        item if titles.is_name(item.title, normalise(item.text)) else replace(item, title=None) for item in documents
+    )
+    segments = read_segments(named, finder, settings.most_read)
+    if sum(segment.size for segment in segments) < _LEAST_TOKENS:
         raise WukuError("--text holds next to no text; a student needs some hundred thousand characters")
+    texts = list(dict.fromkeys(segment.document.text for segment in segments))
+    vocabulary, tokens = make_vocabulary(spelled_tokens(normalise(text)) for text in texts)
+    student = make_student(teacher, list(map(finder.vocabulary.look_up, tokens)), settings)
     with journal_for(output) as journal:
-        student = make_student(teacher, settings)
+        kept = checkpoint_folder(output) / fingerprint(stamps([model]))
         with reusing_freed_memory():
-            teacher_outputs = teach(teacher, finder, inputs, device)
-        del teacher
-        train_student(student, finder, teacher_outputs, settings, journal)
+            outputs = Teacher(teacher, finder, device).teach(segments, vocabulary, kept)
+        del teacher, segments
+        name = fingerprint([ascii(replace(settings, checkpoint_minutes=0)), *map(ascii, texts)])
+        checkpoint = Checkpoint(kept / f"{name}.pt", settings.checkpoint_minutes)
+        _train(StudentObjective(student, vocabulary, settings).to(device), outputs, settings, journal, checkpoint)
         record = {"settings": asdict(settings), "teacher": folder.manifest.get("settings"), "scores": {}}
+        record |= {"min_confidence": folder.manifest["min_confidence"]} if folder.has_owners else {}
+        finder = replace(finder, vocabulary=vocabulary)
         save_model(output, student, finder, folder.table, folder.manifest["finds_facts"], journal, record)
+
+
+def _train(
+    objective: StudentObjective,
+    outputs: list[TeacherOutput],
+    settings: DistillSettings,
+    journal: Journal,
+    checkpoint: Checkpoint,
+) -> None:
+    swapper = SpanSwapper(outputs, settings.swap)
+    outputs = rebalanced(outputs)
+    sizes = [output.size for output in outputs]
+
+    def losses_after(done: int) -> Iterator[Tensor]:
+        for step, indexes in islice(enumerate(shuffled_batches(sizes, _BATCH_TOKENS, settings.seed)), done, None):
+            torch.manual_seed(seed := hash((settings.seed, step)))  # so a resumed run draws what this one would
+            generator, batch = random.Random(seed), (outputs[index] for index in indexes)
+            yield objective([o._replace(windows=[swapper.vary(w, generator) for w in o.windows]) for o in batch])
+
+    steps = math.ceil(min(settings.epochs * sum(sizes), settings.most_trained) / _BATCH_TOKENS)
+    optimise(objective, losses_after, Schedule(steps, settings.rate, settings.rate), journal, checkpoint=checkpoint)

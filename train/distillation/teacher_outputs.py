@@ -1,47 +1,68 @@
-"""What the teacher makes of unlabelled text, and variations on it that need no further run of the teacher."""
+"""What the teacher makes of unlabelled text. It is kept on disk in shards, so that a stopped run goes on."""
 
-import math
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from safetensors.numpy import load, save
 from torch import Tensor
 from tqdm import tqdm
 
+from train.checkpoints import fingerprint
+from train.examples import Segment, make_segments
+from train.owners import pair_scores, span_vectors
 from wuku.extraction.spans import SpanFinder
+from wuku.io.files import draft_of
+from wuku.linking.pairs import Pairs, make_pairs
 from wuku.network.batching import batches_by_length
 from wuku.network.decoding import Chunk
-from wuku.network.tagger import Tagger, pad, precision
-from wuku.network.windows import passages, windows
+from wuku.network.tagger import Scores, Tagger, pad, precision
+from wuku.network.tokens import Vocabulary
+from wuku.records import Document, Span
 from wuku.text.normalising import normalise
 
 STATE_WIDTH = 128
-_BATCH_TOKENS = 2048
-_BATCHES_FOR_AXES = 8
-_RARE_SHARE, _MOST_COPIES = 0.02, 8
+_BATCH_TOKENS, _SEGMENT_TOKENS = 2048, 700
+_WINDOWS_FOR_AXES = 100
+_SEGMENTS_IN_A_SHARD = 200
 
 
-class TeacherOutput(NamedTuple):
-    ids: np.ndarray  # (length,)
+class TaughtWindow(NamedTuple):
+    ids: np.ndarray  # (length,): in the student's vocabulary
     targets: np.ndarray  # (length, tags + STATE_WIDTH): emissions, then the main components of the encoder's states
     chunks: Sequence[Chunk] = ()
 
 
-def read_windows(texts: Iterable[str], finder: SpanFinder, most_tokens: int) -> list[np.ndarray]:
-    """The distinct windows of the texts, up to a number of tokens."""
-    found: dict[bytes, np.ndarray] = {}
-    for text in texts:
-        tokens = finder.vocabulary.tokenise(normalise(text))
-        for passage in passages(text, tokens, finder.window, finder.join_sentences):
-            for start, end, _, _ in windows(*passage, finder.window):
-                ids = tokens.ids[start:end]
-                most_tokens -= 0 if ids.tobytes() in found else len(ids)
-                found[ids.tobytes()] = ids
-                if most_tokens <= 0:
-                    return list(found.values())
+class TaughtOwners(NamedTuple):
+    """Of a segment's chunks, in order."""
+
+    pairs: Pairs
+    vectors: Tensor  # (chunks, size)
+    log_probabilities: Tensor  # (chunks, candidates, 1 + relations)
+
+
+class TeacherOutput(NamedTuple):
+    windows: list[TaughtWindow]
+    owners: TaughtOwners | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(len(window.ids) + 2 for window in self.windows)
+
+
+def read_segments(documents: Iterable[Document], finder: SpanFinder, most_tokens: int) -> list[Segment]:
+    """The distinct segments of the documents, up to a number of tokens. Without owners, each is one window."""
+    found: dict[bytes, Segment] = {}
+    for whole in make_segments(documents, finder.vocabulary, [], finder.window, finder.join_sentences, False):
+        for segment in whole.split(_SEGMENT_TOKENS if finder.owners else 1):
+            if found.setdefault(b"".join(example.ids.tobytes() for example in segment.examples), segment) is segment:
+                most_tokens -= segment.size
+            if most_tokens <= 0:
+                return list(found.values())
     return list(found.values())
 
 
@@ -50,68 +71,104 @@ def principal_axes(rows: Tensor, count: int) -> tuple[Tensor, Tensor]:
     mean = rows.mean(0)
     variances, axes = torch.linalg.eigh(torch.cov((rows - mean).T))
     axes = axes.flip(1)[:, :count] / variances[-count:].mean().sqrt()
+    axes *= axes.sum(0).sign()  # an eigenvector's sign is arbitrary, and shards from different runs must agree
     return mean, torch.nn.functional.pad(axes, (0, count - axes.size(1)))
 
 
-@torch.no_grad()
-def teach(teacher: Tagger, finder: SpanFinder, inputs: list[np.ndarray], device: torch.device) -> list[TeacherOutput]:
-    def run(batch: list[int]) -> tuple[Tensor, Tensor, Tensor]:
-        ids, mask = pad([finder.vocabulary.frame(inputs[index]) for index in batch], device)
-        with precision(device, True):
-            scores = teacher(ids, mask)
-        return scores.emissions.cpu(), scores.states.float().cpu(), mask[:, 2:].cpu()
+class Teacher:
+    def __init__(self, tagger: Tagger, finder: SpanFinder, device: torch.device) -> None:
+        self._tagger, self._finder, self._device = tagger.to(device), finder, device
 
-    batches = batches_by_length([len(ids) + 2 for ids in inputs], _BATCH_TOKENS)
-    sample = batches[:: max(1, len(batches) // _BATCHES_FOR_AXES)]
-    mean, axes = principal_axes(torch.cat([states[mask] for _, states, mask in map(run, sample)]), STATE_WIDTH)
-    outputs = []
-    for batch in tqdm(batches, "running the teacher", unit="batch", mininterval=1):
-        emissions, states, _ = run(batch)
-        targets = torch.cat([emissions, (states - mean) @ axes], dim=-1).half().numpy()
-        chunks = finder.decoder.decode(
-            [emissions[row, : len(inputs[index])].numpy() for row, index in enumerate(batch)]
-        )
-        outputs += [
-            TeacherOutput(inputs[index], targets[row, : len(inputs[index])], chunks[row])
-            for row, index in enumerate(batch)
+    @torch.no_grad()
+    def teach(self, segments: list[Segment], vocabulary: Vocabulary, folder: Path) -> list[TeacherOutput]:
+        """`vocabulary` is the student's. `folder` is for this teacher alone."""
+        windows = [example.ids for segment in segments for example in segment.examples]
+        sample = windows[:: max(1, len(windows) // _WINDOWS_FOR_AXES)]
+        axes = self._kept(folder / "axes", lambda: self._axes(sample))
+        mean, projection = torch.tensor(axes["mean"]), torch.tensor(axes["projection"])
+        outputs: list[TeacherOutput] = []
+        for first in tqdm(range(0, len(segments), _SEGMENTS_IN_A_SHARD), "running the teacher", unit="shard"):
+            shard = segments[first : first + _SEGMENTS_IN_A_SHARD]
+            name = fingerprint([example.ids.tolist() for segment in shard for example in segment.examples])
+            arrays = self._kept(folder / name, partial(self._read, shard, mean, projection))
+            outputs += self._outputs(shard, vocabulary, **arrays)
+        return outputs
+
+    def _kept(self, path: Path, make: Callable[[], dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+        if not path.exists():
+            content = save(make())
+            with draft_of(path) as draft:
+                draft.write_bytes(content)
+        return load(path.read_bytes())
+
+    def _run(self, windows: Sequence[np.ndarray]) -> Iterator[tuple[list[int], Scores]]:
+        for batch in batches_by_length([len(ids) for ids in windows], _BATCH_TOKENS):
+            with precision(self._device, True):
+                scores = self._tagger(*pad([windows[index] for index in batch], self._device))
+            yield batch, scores
+
+    def _axes(self, windows: list[np.ndarray]) -> dict[str, np.ndarray]:
+        states = [
+            row[: len(windows[index]) - 2]
+            for batch, scores in self._run(windows)
+            for index, row in zip(batch, scores.states.float().cpu(), strict=True)
         ]
-    return outputs
+        mean, projection = principal_axes(torch.cat(states), STATE_WIDTH)
+        return {"mean": mean.numpy(), "projection": projection.contiguous().numpy()}
 
+    def _read(self, shard: list[Segment], mean: Tensor, projection: Tensor) -> dict[str, np.ndarray]:
+        """Each token's targets; and each chunk as (window, start, end, label), with its confidence and vector."""
+        examples = [example for segment in shard for example in segment.examples]
+        targets: dict[int, np.ndarray] = {}
+        chunks: list[tuple[float, ...]] = []
+        vectors = []
+        for batch, scores in self._run([example.ids for example in examples]):
+            joined = torch.cat([scores.emissions.cpu(), (scores.states.float().cpu() - mean) @ projection], -1).numpy()
+            rows = [row[: len(examples[index].tags)] for index, row in zip(batch, joined, strict=True)]
+            targets.update((index, row.astype(np.float16)) for index, row in zip(batch, rows, strict=True))
+            places = []
+            for row, found in enumerate(self._finder.decoder.decode([row[:, :-STATE_WIDTH] for row in rows])):
+                start, _, keep_start, keep_end = examples[batch[row]].window
+                kept = [chunk for chunk in found if keep_start <= start + chunk.start < keep_end]
+                chunks += [(batch[row], *chunk) for chunk in kept]
+                places += [(row, chunk.start, chunk.end - 1) for chunk in kept]
+            edges = scores.emissions[..., :0] if scores.edges is None else scores.edges
+            vectors.append(span_vectors(edges.cpu(), torch.tensor(places, dtype=torch.long).view(-1, 3)).half().numpy())
+        order = sorted(range(len(chunks)), key=chunks.__getitem__)
+        return {
+            "targets": np.concatenate([targets[index] for index in range(len(examples))]),
+            "chunks": np.array(chunks, np.float32).reshape(-1, 5)[order],
+            "vectors": np.concatenate(vectors)[order],
+        }
 
-def rebalanced(outputs: Sequence[TeacherOutput]) -> list[TeacherOutput]:
-    """The lessons, with those that show a rare label several times over."""
-    counts = Counter(chunk.label for output in outputs for chunk in output.chunks)
-    enough = _RARE_SHARE * counts.total()
-    copies = {label: min(_MOST_COPIES, math.ceil(enough / count)) for label, count in counts.items()}
-    return [output for output in outputs for _ in range(max((copies[c.label] for c in output.chunks), default=1))]
+    def _outputs(
+        self, shard: list[Segment], vocabulary: Vocabulary, targets: np.ndarray, chunks: np.ndarray, vectors: np.ndarray
+    ) -> Iterator[TeacherOutput]:
+        lengths = [len(example.tags) for segment in shard for example in segment.examples]
+        offsets = list(accumulate(lengths, initial=0))
+        bounds = np.searchsorted(chunks[:, 0], range(len(offsets))).tolist()  # of each window's chunks
+        index = 0
+        for document, tokens, examples in shard:
+            normalised = normalise(document.text)
+            windows, spans, first_chunk = [], [], bounds[index]
+            for start, end, _, _ in (example.window for example in examples):
+                rows = chunks[bounds[index] : bounds[index + 1]].tolist()
+                found = [Chunk(int(first), int(last), int(label), sure) for _, first, last, label, sure in rows]
+                ids = vocabulary.tokenise(normalised[tokens.starts[start] : tokens.ends[end - 1]]).ids
+                windows.append(TaughtWindow(ids, targets[offsets[index] : offsets[index + 1]], found))
+                for first, last, label, _ in found:
+                    edges = tokens.starts[start + first], tokens.ends[start + last - 1]
+                    spans.append(Span(*edges, "", self._finder.labels[label]))
+                index += 1
+            yield TeacherOutput(
+                windows, self._owners(document, normalised, spans, vectors[first_chunk : bounds[index]])
+            )
 
-
-class Variations:
-    """Swaps spans, with their targets, for others of the same label, so that a student cannot learn names by heart."""
-
-    def __init__(self, outputs: Sequence[TeacherOutput], share: float, seed: int) -> None:
-        self._share = share
-        self._generator = random.Random(seed)
-        self._spans: dict[int, list[TeacherOutput]] = defaultdict(list)
-        for output in outputs:
-            for chunk in filter(_is_sure, output.chunks):
-                self._spans[chunk.label].append(_part(output, chunk.start, chunk.end))
-
-    def vary(self, output: TeacherOutput) -> TeacherOutput:
-        parts, position = [], 0
-        for chunk in filter(_is_sure, output.chunks):
-            if self._generator.random() < self._share:
-                parts += [_part(output, position, chunk.start), self._generator.choice(self._spans[chunk.label])]
-                position = chunk.end
-        parts.append(_part(output, position, len(output.ids)))
-        return TeacherOutput(
-            np.concatenate([part.ids for part in parts]), np.concatenate([part.targets for part in parts])
-        )
-
-
-def _is_sure(chunk: Chunk) -> bool:
-    return chunk.confidence > 0.6
-
-
-def _part(output: TeacherOutput, start: int, end: int) -> TeacherOutput:
-    return TeacherOutput(output.ids[start:end], output.targets[start:end])
+    def _owners(self, document: Document, normalised: str, spans: list[Span], kept: np.ndarray) -> TaughtOwners | None:
+        if not (spans and self._finder.owners and self._tagger.owners):
+            return None
+        title = document.title and normalise(document.title)
+        pairs = make_pairs(title, normalised, spans, self._finder.labels, self._finder.owners.roles)
+        vectors = torch.tensor(kept)
+        scores = pair_scores(self._tagger.owners, vectors.float().to(self._device), pairs)
+        return TaughtOwners(pairs._replace(features=pairs.features.astype(np.uint8)), vectors, scores.half().cpu())

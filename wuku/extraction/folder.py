@@ -10,8 +10,11 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from wuku.errors import InputError, WukuError
+from wuku.extraction.owners import OwnerFinder, PairScorer
 from wuku.extraction.spans import Backend, SpanFinder
 from wuku.io.files import utf8_path
+from wuku.linking.owners import UNCALIBRATED
+from wuku.linking.pairs import FIRST_SPAN, Roles
 from wuku.network import features
 from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = "weights.safetensors"
 EXPORT = "network.onnx"
+OWNERS_EXPORT = "owners.onnx"
 VOCABULARY = "tokenizer.json"
 
 
@@ -47,8 +51,23 @@ class ModelFolder:
                 "join_sentences": bool(),
                 "finds_facts": bool(),
             }:
-                return window > 0 and tags == 2 * len(labels) + 1 and set(map(str, labels)) <= self.table.by_name.keys()
+                is_listed = set(map(str, labels)) <= self.table.by_name.keys()
+                return window > 0 and tags == 2 * len(labels) + 1 and is_listed and self._are_owners_sound()
         return False
+
+    def _are_owners_sound(self) -> bool:
+        match self.manifest["network"].get("owners"), self.manifest:
+            case {"labels": labels, "relations": count}, {"relations": list(relations), "calibration": list(weights)}:
+                return (
+                    (labels, count) == (FIRST_SPAN + len(self.manifest["labels"]), len(relations))
+                    and set(map(str, relations)) <= self.table.by_name.keys()
+                    and [type(weight) for weight in weights] == [float] * len(UNCALIBRATED)
+                )
+        return not self.has_owners
+
+    @property
+    def has_owners(self) -> bool:
+        return self.manifest["network"].get("owners") is not None
 
     @property
     def _is_plain_crf(self) -> bool:
@@ -77,20 +96,28 @@ class ModelFolder:
     def span_finder(self, device: str | None = None, threads: int | None = None) -> SpanFinder:
         with self._part(WEIGHTS) as path, safe_open(path, "numpy") as weights:
             decoder = Decoder(*(weights.get_tensor(f"crf.{part}transitions") for part in ("start_", "", "end_")))
-        layout = (self.manifest[field] for field in ("labels", "window", "join_sentences"))
-        return SpanFinder(self.vocabulary(), *layout, backend=self._backend(device, threads), decoder=decoder)  # type: ignore[misc]
+        labels, window, join = (self.manifest[field] for field in ("labels", "window", "join_sentences"))
+        backend, scorer = self._backends(device, threads)
+        finder = SpanFinder(self.vocabulary(), labels, window, join, backend, decoder)
+        if scorer and self.has_owners:
+            roles = Roles.of(self.table, self.manifest["relations"])
+            finder.owners = OwnerFinder(labels, roles, scorer, self.manifest["calibration"])
+        return finder
 
-    def _backend(self, device: str | None, threads: int | None) -> Backend:
+    def _backends(self, device: str | None, threads: int | None) -> tuple[Backend, PairScorer | None]:
         if self._is_plain_crf:
             with self._part(WEIGHTS) as path:
-                return features.FeatureWeights(load_file(path))
+                return features.FeatureWeights(load_file(path)), None
         if device is None and (self.path / EXPORT).exists():
-            from wuku.extraction.onnx_backend import OnnxBackend
+            from wuku.extraction.onnx_backend import OnnxBackend, OnnxPairScorer
 
             with self._part(EXPORT) as path:
-                return OnnxBackend(path, threads)
+                backend = OnnxBackend(path, threads)
+            with self._part(OWNERS_EXPORT) as path:
+                return backend, OnnxPairScorer(path) if self.has_owners else None
         from wuku.extraction.torch_backend import TorchBackend
         from wuku.network.tagger import choose_device
 
         chosen = choose_device(device or "auto")
-        return TorchBackend(self.tagger(), chosen, bf16=chosen.type == "cuda")
+        on_torch = TorchBackend(self.tagger(), chosen, bf16=chosen.type == "cuda")
+        return on_torch, on_torch.score_pairs

@@ -4,7 +4,7 @@ from wuku.extraction.folder import ModelFolder
 from wuku.linking.subjects import SubjectFinder
 from wuku.outputs.facts import triples_of
 from wuku.records import Document
-from wuku.text.normalising import normalise, normalise_value
+from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
 
 
@@ -23,12 +23,21 @@ class DocumentReader:
         floor = self.min_confidence if min_confidence is None else min_confidence
         texts = [document.text for document in documents]
         forms = [normalise(text) for text in texts]
-        for document, normalised, spans in zip(documents, forms, self._finder.find(texts, forms), strict=True):
-            if self.finds_facts:
+        for document, normalised, (spans, vectors) in zip(
+            documents, forms, self._finder.find(texts, forms), strict=True
+        ):
+            if owners := self._finder.owners:
+                title = document.title if self._subjects.titles.is_name(document.title, normalised) else None
+                owners.assign(title, normalised, spans, vectors)
+            elif self.finds_facts:
                 self._subjects.assign(document.title, normalised, spans)
-            document.spans = [span for span in spans if (span.confidence or 0) >= floor]
+            for span in spans:
+                span.links = [link for link in span.links if (link.confidence or 0) >= floor]
+            document.spans = [span for span in spans if (span.confidence or 0) >= floor or span.links]
             for span in document.spans:
                 attribute = self.table.by_name[span.label]
-                span.value, span.unit = self._values.normalise(attribute, normalise_value(span.text))
+                span.value, span.unit, span.qualifier = self._values.read(
+                    attribute, document.text, span.start, span.end
+                )
             document.triples = triples_of(document, self.table)
         return documents

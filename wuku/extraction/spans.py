@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from wuku.extraction.owners import OwnerFinder
 from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
 from wuku.network.windows import passages, windows
@@ -12,10 +14,15 @@ from wuku.records import Span
 from wuku.text.normalising import normalise
 from wuku.text.symbols import trimmed
 
-# Framed token ids of each window → its (length, tags) emissions
+# Framed token ids of each window → its (length, tags) emissions, with the owner layer's edges as further columns
 Backend = Callable[[Sequence[np.ndarray]], list[np.ndarray]]
 
 _PASSAGES_AT_ONCE = 512  # bounds memory within one huge text
+
+
+class Found(NamedTuple):
+    spans: list[Span]
+    vectors: list[np.ndarray]  # of each span, for the owner layer; empty arrays if there is none
 
 
 @dataclass
@@ -26,27 +33,31 @@ class SpanFinder:
     join_sentences: bool
     backend: Backend
     decoder: Decoder
+    owners: OwnerFinder | None = None
 
-    def find(self, texts: Sequence[str], normalised: Sequence[str] | None = None) -> list[list[Span]]:
+    def find(self, texts: Sequence[str], normalised: Sequence[str] | None = None) -> list[Found]:
         tokens = [self.vocabulary.tokenise(text) for text in normalised or map(normalise, texts)]
         work = [
             (index, first, last)
             for index, text in enumerate(texts)
             for first, last in passages(text, tokens[index], self.window, self.join_sentences)
         ]
-        spans: list[list[Span]] = [[] for _ in texts]
+        found, tags = [Found([], []) for _ in texts], 2 * len(self.labels) + 1
         for offset in range(0, len(work), _PASSAGES_AT_ONCE):
             batch = work[offset : offset + _PASSAGES_AT_ONCE]
-            emissions = self.emissions([tokens[index].ids[first:last] for index, first, last in batch])
-            for (index, first, _), chunks in zip(batch, self.decoder.decode(emissions), strict=True):
+            scores = self.scores([tokens[index].ids[first:last] for index, first, last in batch])
+            decoded = self.decoder.decode([passage[:, :tags] for passage in scores])
+            for (index, first, _), passage, chunks in zip(batch, scores, decoded, strict=True):
+                middle = (tags + passage.shape[1]) // 2
                 text, (_, starts, ends) = texts[index], tokens[index]
                 for chunk in chunks:
                     if edges := trimmed(text, starts[first + chunk.start], ends[first + chunk.end - 1]):
                         label, confidence = self.labels[chunk.label], round(chunk.confidence, 4)
-                        spans[index].append(Span(*edges, text[slice(*edges)], label, None, confidence))
-        return spans
+                        found[index].spans.append(Span(*edges, text[slice(*edges)], label, None, confidence))
+                        found[index].vectors.append(passage[chunk.start, tags:middle] + passage[chunk.end - 1, middle:])
+        return found
 
-    def emissions(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
+    def scores(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
         """Scores for token sequences of any length, stitched from overlapping windows."""
         layouts = [windows(0, len(ids), self.window) for ids in sequences]
         inputs = [

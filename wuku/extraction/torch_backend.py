@@ -22,8 +22,15 @@ class TorchBackend:
         with torch.no_grad(), precision(self._device, self._bf16):
             # Every batch is queued before any result is fetched, so a GPU is not kept waiting.
             padded = (pad([windows[index] for index in batch], self._device) for batch in batches)
-            results = [self._tagger(ids, mask).emissions for ids, mask in padded]
+            results = [self._tagger(ids, mask).joined() for ids, mask in padded]
         emissions: dict[int, np.ndarray] = {}
         for batch, result in zip(batches, results, strict=True):
             emissions.update(zip(batch, result.cpu().numpy(), strict=True))
         return [emissions[index][: len(window) - 2] for index, window in enumerate(windows)]
+
+    def score_pairs(self, *inputs: np.ndarray) -> np.ndarray:
+        assert self._tagger.owners
+        with torch.no_grad():
+            return (
+                self._tagger.owners.eval()(*(torch.from_numpy(part).to(self._device) for part in inputs)).cpu().numpy()
+            )

@@ -2,9 +2,10 @@
 
     h = encoder(ids)
     head, tail = linear(h), linear(h)
-    emissions = linear(context([h; sigmoid(head); sigmoid(tail)]))
+    c = context([h; sigmoid(head); sigmoid(tail)])
+    emissions = linear(c)
 
-The context layer sees the predicted boundaries, never the true ones.
+The context layer sees the predicted boundaries, never the true ones. An owner layer, if there is one, reads [h; c].
 """
 
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ from wuku.network.decoding import Decoder, legal_transitions
 from wuku.network.embeddings import ENCODERS, VECTORS, EncoderConfig
 from wuku.network.lattice import LatticeLSTM, Lexicon
 from wuku.network.layers import CONTEXTS
+from wuku.network.owners import OwnerLayer
+from wuku.network.unpadded import can_unpad, encode_unpadded
 
 _ILLEGAL = -30.0
 
@@ -32,6 +35,11 @@ class Scores(NamedTuple):
     emissions: Tensor  # (batch, length, tags)
     boundaries: Tensor | None  # (batch, length, 2): logits of head and tail
     states: Tensor  # (batch, length, width): the encoder's
+    edges: Tensor | None  # (batch, length, 2 * size): for the owner layer, each token as a span's first and as its last
+
+    def joined(self) -> Tensor:
+        """What a back end gives: the emissions, and then any edges."""
+        return self.emissions if self.edges is None else torch.cat([self.emissions, self.edges], dim=-1)
 
 
 class Tagger(nn.Module):
@@ -45,6 +53,7 @@ class Tagger(nn.Module):
         boundary: bool,
         context: str = "bilstm",
         lexicon: dict[str, int] | None = None,
+        owners: dict[str, int] | None = None,
     ) -> None:
         super().__init__()
         self.encoder = encoder
@@ -58,6 +67,9 @@ class Tagger(nn.Module):
             LatticeLSTM(width, lstm_size, Lexicon(**lexicon)) if lexicon else CONTEXTS[context](width, lstm_size)
         )
         self.emission, self.crf = self._output_layers(tags)
+        self.owners: OwnerLayer | None = None
+        if owners:
+            self.add_owners(owners)
 
     def _output_layers(self, tags: int) -> tuple[nn.Linear, CRF]:
         emission, crf = nn.Linear(self.context.width, tags), CRF(tags, batch_first=True)
@@ -69,8 +81,13 @@ class Tagger(nn.Module):
         """Make room for more tags after those that are learned."""
         learned = [*self.emission.parameters(), *self.crf.parameters()]
         self.emission, self.crf = self._output_layers(tags)
-        for old, new in zip(learned, [*self.emission.parameters(), *self.crf.parameters()], strict=True):
-            new.data[tuple(map(slice, old.shape))] = old.data
+        _carry_over(learned, [*self.emission.parameters(), *self.crf.parameters()])
+
+    def add_owners(self, shape: dict[str, int]) -> None:
+        """Add an owner layer, or make room in it for more labels and relations."""
+        learned, self.owners = self.owners, OwnerLayer(self.encoder.config.hidden_size + self.context.width, **shape)
+        if learned:
+            _carry_over(list(learned.parameters()), list(self.owners.parameters()))
 
     def set_dropout(self, share: float) -> None:
         for layer in (self.dropout, *self.context.modules()):
@@ -83,8 +100,11 @@ class Tagger(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Scores:
         """`ids` is (batch, length + 2), framed by the opening and closing tokens; scores leave those two out."""
-        encoded = self.encoder(input_ids=ids, attention_mask=mask)[0]
-        states = self.dropout(encoded)
+        if mask is not None and ids.is_cpu and can_unpad(self.encoder):
+            encoded = encode_unpadded(self.encoder, ids, mask)
+        else:
+            encoded = self.encoder(input_ids=ids, attention_mask=mask)[0]
+        states = dropped = self.dropout(encoded)
         boundaries = None
         if self.head and self.tail:
             boundaries = torch.cat([self.head(states), self.tail(states)], dim=-1)
@@ -93,12 +113,14 @@ class Tagger(nn.Module):
         states = self.context(states, mask, ids) if self._shape["lexicon"] else self.context(states, mask)
         if self.encoder.config.model_type == VECTORS:  # with nothing pretrained to lean on, these overfit sooner
             states = self.dropout(states)
-        return Scores(self.emission(states)[:, 1:-1].float(), boundaries, encoded[:, 1:-1])
+        edges = self.owners.edges(torch.cat([dropped, states], dim=-1))[:, 1:-1].float() if self.owners else None
+        return Scores(self.emission(states)[:, 1:-1].float(), boundaries, encoded[:, 1:-1], edges)
 
     def describe(self) -> dict[str, Any]:
         config = self.encoder.config.to_dict()
         config.pop("_name_or_path", None)  # may be a path on the user's machine
-        return {"tags": self.crf.num_tags, **self._shape, "encoder": config}
+        owners = self.owners.shape if self.owners else None
+        return {"tags": self.crf.num_tags, **self._shape, "owners": owners, "encoder": config}
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: weight.cpu().contiguous().numpy() for name, weight in self.state_dict().items()}
@@ -106,6 +128,11 @@ class Tagger(nn.Module):
     def decoder(self) -> Decoder:
         parts = (self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions)
         return Decoder(*(part.detach().cpu().numpy() for part in parts))
+
+
+def _carry_over(learned: list[nn.Parameter], larger: list[nn.Parameter]) -> None:
+    for old, new in zip(learned, larger, strict=True):
+        new.data[tuple(map(slice, old.shape))] = old.data
 
 
 def load_tagger(description: dict[str, Any], weights: Path) -> Tagger:
@@ -150,4 +177,5 @@ def pad(sequences: Sequence[np.ndarray], device: torch.device) -> tuple[Tensor, 
     """Stack arrays along a new first axis, and give the (batch, length) mask of what is not padding."""
     padded = pad_sequence([torch.from_numpy(sequence) for sequence in sequences], batch_first=True)
     mask = torch.arange(padded.size(1)) < torch.tensor([len(sequence) for sequence in sequences])[:, None]
-    return padded.to(device, non_blocking=True), mask.to(device, non_blocking=True)
+    queued = device.type == "cuda"  # on MPS, a queued copy can read a temporary after it is freed
+    return padded.to(device, non_blocking=queued), mask.to(device, non_blocking=queued)

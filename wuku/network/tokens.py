@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from wuku.linking.names import LETTERS
+from wuku.text.characters import LETTERS
 
 _TOKEN = re.compile(rf"[0-9]{{1,40}}|[{LETTERS}]{{1,40}}|\n+| {{2,}}|\S")
 # Chinese encoders know full-width punctuation best, and lack curly quotes.
@@ -46,13 +46,13 @@ class Vocabulary:
     def tokenise(self, normalised: str) -> Tokens:
         matches = list(_TOKEN.finditer(normalised))
         known = self._ids
-        ids = [known.get(match[0]) or self._look_up(match[0]) for match in matches]
+        ids = [known.get(match[0]) or self.look_up(match[0]) for match in matches]
         return Tokens(np.array(ids, np.int64), [match.start() for match in matches], [match.end() for match in matches])
 
     def frame(self, ids: np.ndarray) -> np.ndarray:
         return np.concatenate(([self.special["open"]], ids, [self.special["close"]]))
 
-    def _look_up(self, token: str) -> int:
+    def look_up(self, token: str) -> int:
         plain = "".join(c for c in unicodedata.normalize("NFKD", token) if not unicodedata.combining(c))
         found = self.special["unknown"]
         for spelling in (usual_spelling(token), token, plain.lower(), plain.lower()[:1]):
