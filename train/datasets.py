@@ -38,7 +38,7 @@ class Dataset:
         labels = self.labels
         listed = [self.table.by_name[label] for label in labels if label in self.table.by_name]
         is_of_table = bool(NAME.attributes(self.table)) and 2 * len(listed) >= len(labels)
-        return is_of_table or any(span.subject for span in self._taught())
+        return is_of_table or any(span.subject or span.thing is not None for span in self._taught())
 
     @property
     def has_owners(self) -> bool:
@@ -110,4 +110,8 @@ def read_dataset(
     if table:  # a fitted model keeps its labels, whatever the data's table lacks
         kept = [row for row in table.attributes if row.name not in own_table.by_name]
         own_table = replace(own_table, attributes=own_table.attributes + kept)
+        # Corrections can bring attributes that the work folder's table has, and the model's had not yet.
+        used = labels_in(document for split in splits.values() for document in split) - own_table.by_name.keys()
+        newer = [row for row in load_table().attributes if row.name in used] if used else []
+        own_table = replace(own_table, attributes=own_table.attributes + newer)
     return Dataset(own_table, **splits, is_distant=manifest.exists())

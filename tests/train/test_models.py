@@ -96,15 +96,19 @@ def test_the_copied_crf_gives_the_probabilities_of_crfsuite(table, made_up, tmp_
     network, finder = fit_crfsuite(dataset, FitSettings(), Journal())
     trainer, tagger = pycrfsuite.Trainer(params=TRAINING, verbose=False), pycrfsuite.Tagger()
 
+    def examples_of(documents):
+        segments = make_segments(documents, finder.vocabulary, finder.labels, 160, False, False)
+        return [example for segment in segments for example in segment.examples]
+
     def features(example):
         return feature_keys(example.ids, network.arrays()["classes"]).astype(str).tolist()
 
-    for example in make_examples(dataset.train, finder.vocabulary, finder.labels, 160, False, False):
+    for example in examples_of(dataset.train):
         trainer.append(features(example), example.tags.astype(str).tolist())
     trainer.train(str(tmp_path / "crf"))
     tagger.open(str(tmp_path / "crf"))
     transitions = network.arrays()["crf.transitions"]
-    for example in make_examples(made_up(10, 7), finder.vocabulary, finder.labels, 160, False, False):
+    for example in examples_of(made_up(10, 7)):
         tagger.set(features(example))
         emissions, paths = network([example.ids])[0], (example.tags, 0 * example.tags)
         ours = [emissions[np.arange(len(path)), path].sum() + transitions[path[:-1], path[1:]].sum() for path in paths]

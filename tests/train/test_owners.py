@@ -63,7 +63,9 @@ def test_pairs_are_well_formed_and_both_softmaxes_agree(document):
     torch.manual_seed(0)
     layer = OwnerLayer(4, 4, FIRST_SPAN + len(LABELS), 1, FEATURES, BUCKETS).eval().requires_grad_(False)
     vectors = torch.cat([torch.zeros(FIRST_SPAN, 4), torch.randn(len(document.spans), 4)])
-    scores = layer(vectors[np.stack([pairs.spans, pairs.candidates], 1)], *map(torch.tensor, (pairs.labels, pairs.features)))
+    scores = layer(
+        vectors[np.stack([pairs.spans, pairs.candidates], 1)], *map(torch.tensor, (pairs.labels, pairs.features))
+    )
     rows = pairs.spans - FIRST_SPAN
     in_training = pair_scores(layer, vectors[FIRST_SPAN:], pairs).exp()[rows, np.arange(len(rows)) - pairs.firsts[rows]]
     assert probabilities(scores.numpy(), pairs) == pytest.approx(in_training.numpy(), abs=1e-5)
@@ -154,7 +156,11 @@ def news(seed):
     owner = generator.choice([1, 2])
     return written(
         *((first, "实体", 1), "与", (second, "实体", 2), "不同。", "前者于" if owner == 1 else "后者在"),
-        *((f"{generator.randint(1980, 1990)}年", "首飞时间", owner), "首飞，装有", ("响尾蛇", "实体", 3, Link("搭载", 2))),
+        *(
+            (f"{generator.randint(1980, 1990)}年", "首飞时间", owner),
+            "首飞，装有",
+            ("响尾蛇", "实体", 3, Link("搭载", 2)),
+        ),
     )
 
 
@@ -170,7 +176,9 @@ def corrected(tmp_path_factory, run, model):
 
 @pytest.mark.parametrize("device", [[], ["--device", "cpu"]])
 def test_corrections_teach_owners_and_links(run, corrected, device):
-    scores = json.loads(run("train", "evaluate", corrected / "model", corrected / "test.jsonl", "--facts", "--json", *device))
+    scores = json.loads(
+        run("train", "evaluate", corrected / "model", corrected / "test.jsonl", "--facts", "--json", *device)
+    )
     assert scores["首飞时间"]["f1"] > 0.9 and scores["搭载"]["f1"] > 0.9
     assert json.loads((corrected / "model/model.json").read_text("utf-8"))["calibration"] != list(UNCALIBRATED)
 

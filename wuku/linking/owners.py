@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wuku.linking.pairs import FIRST_SPAN, NOTHING, Pairs, Roles
+from wuku.linking.pairs import FIRST_SPAN, NOTHING, TITLE, Pairs, Roles
 from wuku.records import Link, Span
 from wuku.text.normalising import key_of, normalise
 
@@ -52,27 +52,27 @@ def read_owners(title: str | None, spans: Sequence[Span], pairs: Pairs, scores: 
     chances = probabilities(scores, pairs)
     bounds = [*pairs.firsts.tolist(), len(chances)]
     candidates, columns = pairs.candidates.tolist(), chances.T.tolist()
-    things = [_NO_THING, 0, *[_NO_THING] * len(spans)]
+    keys = [key_of(normalise(span.text)) for span in spans]
+    spellings: list[str | int] = [NOTHING, TITLE, *keys]  # of the candidates
+    things: dict[str | int, int] = {TITLE: 0} | ({key_of(normalise(title)): 0} if title else {})  # by spelling
 
     def likeliest(index: int, column: int, but: int = _NO_THING) -> tuple[int, float]:
         totals: dict[int, float] = defaultdict(float)
         for pair in range(bounds[index] + 1, bounds[index + 1]):
-            totals[things[candidates[pair]]] += columns[column][pair]
+            totals[things.get(spellings[candidates[pair]], _NO_THING)] += columns[column][pair]
         totals.pop(_NO_THING, None)
         totals.pop(but, None)
         return max(totals.items(), key=lambda total: total[1], default=(_NO_THING, 0.0))
 
-    keys = [key_of(normalise(span.text)) for span in spans]
-    by_key = {key_of(normalise(title)): 0} if title else {}
     mentions: dict[int, list[Span]] = defaultdict(list)
     for index, span in enumerate(spans):
         if roles.can_own(span):
-            thing, probability = (by_key[keys[index]], 1.0) if keys[index] in by_key else likeliest(index, 0)
+            thing, probability = (things[keys[index]], 1.0) if keys[index] in things else likeliest(index, 0)
             if probability < _SAME_THING:
                 if span.label in roles.aliases:  # its owner may come later, and by itself it makes no thing
                     continue
                 thing = len(mentions) + (0 not in mentions)
-            things[FIRST_SPAN + index] = by_key[keys[index]] = thing
+            things[keys[index]] = thing
             mentions[thing] += [span] if span.label in roles.names else []
     subjects = {thing: _fullest(names) for thing, names in mentions.items() if names} | ({0: title} if title else {})
 
@@ -80,7 +80,7 @@ def read_owners(title: str | None, spans: Sequence[Span], pairs: Pairs, scores: 
     may_link = np.add.reduceat(chances * (pairs.candidates != NOTHING)[:, None], pairs.firsts) >= _LEAST_LINK
     for index, span in enumerate(spans):
         if span.label in roles.names:
-            span.thing = own = things[FIRST_SPAN + index]
+            span.thing = own = things[keys[index]]
             span.subject = subjects[own]
             found = [
                 (Choice(span, relation, *likeliest(index, column, own)), str(own))

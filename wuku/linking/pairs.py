@@ -26,6 +26,7 @@ FEATURES, BUCKETS = 13, 32
 _EARLIER, _LATER = 24, 6  # spellings
 _NEIGHBOURHOOD = 20  # names on either side, among which a spelling is counted
 _LONGEST_NAME = 60
+_EQUAL = 1
 _DESIGNATIONS = (re.compile("[a-z]*[0-9][a-z0-9]*"), re.compile("[0-9]+"))  # whole, and their numbers
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 16, 26, 45, 80, 160, 400, 1200])
 
@@ -92,6 +93,7 @@ def make_pairs(title: str | None, text: str, spans: Sequence[Span], labels: Sequ
     opens_line, is_heading = starts - line_start <= 2, (line_end - line_start) - (ends - starts) <= 4
     place = mentions_before(sentence) + 3 * (mentions_before(line) == 0) + 6 * opens_line + 12 * is_heading
     to_title = np.array([_likeness(key, keys[TITLE]) for key in keys])
+    likeness = np.array([_likeness(keys[a], keys[b]) for a, b in zip(own.tolist(), other.tolist(), strict=True)])
     features = [
         signed(np.where(is_later, starts[other] - ends[own], starts[own] - ends[other])),
         *(signed(abs(unit[other] - unit[own])) for unit in (rank, clause, sentence, line)),
@@ -102,13 +104,14 @@ def make_pairs(title: str | None, text: str, spans: Sequence[Span], labels: Sequ
         _bucket(_counts_nearby(keys)[other]),
         to_title[other],
         np.full(len(own), _title_likeness(to_title[FIRST_SPAN:])),
-        np.array([_likeness(keys[a], keys[b]) for a, b in zip(own.tolist(), other.tolist(), strict=True)]),
+        likeness,
     ]
     numbers = {label: number for number, label in enumerate(labels, FIRST_SPAN)}
     label = np.array([NOTHING, TITLE, *(numbers[span.label] for span in spans)])
     is_name = np.array([False, False, *(span.label in roles.names for span in spans)])[own]
-    # A name is owned by an earlier name of its thing. Only a name has relations.
-    allowed = np.stack([~(is_name & is_later), *[is_name | (other == NOTHING)] * len(roles.relations)], axis=1)
+    # A name is owned by an earlier name of its thing, and an alias by another spelling. Only a name has relations.
+    can_own = np.where(is_name, ~is_later, (likeness != _EQUAL) | ~is_span)
+    allowed = np.stack([can_own, *[is_name | (other == NOTHING)] * len(roles.relations)], axis=1)
     return Pairs(own, other, np.stack(features, axis=1), np.stack([label[own], label[other]], axis=1), allowed)
 
 
@@ -152,9 +155,9 @@ def _title_likeness(likenesses: np.ndarray) -> int:
 
 @lru_cache(maxsize=65536)
 def _likeness(key: str, other: str) -> int:
-    """0 if either is no name, 1 if they are equal, and then more as their designations and their words differ."""
+    """0 if either is no name, then _EQUAL, and then more as their designations and their words differ."""
     if not key or not other or key == other:
-        return int(bool(key and other))
+        return _EQUAL if key and other else 0
     key, other = key[:_LONGEST_NAME], other[:_LONGEST_NAME]
     (codes, other_codes), (numbers, other_numbers) = (
         (set(p.findall(key)), set(p.findall(other))) for p in _DESIGNATIONS
