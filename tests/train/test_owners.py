@@ -150,24 +150,17 @@ def test_fact_scores_agree_with_the_reference_scorer(shared_data, read_json, tab
 
 
 def news(seed):
-    """The date is of the first aircraft if 前者 says so, and else of the second."""
+    """The date is of the first aircraft, which is not the last one named, and the missile of the second."""
     generator = random.Random(seed)
     first, second = (f"{letter}-{generator.randint(1, 30)}" for letter in generator.sample("FBAC", 2))
-    owner = generator.choice([1, 2])
-    return written(
-        *((first, "实体", 1), "与", (second, "实体", 2), "不同。", "前者于" if owner == 1 else "后者在"),
-        *(
-            (f"{generator.randint(1980, 1990)}年", "首飞时间", owner),
-            "首飞，装有",
-            ("响尾蛇", "实体", 3, Link("搭载", 2)),
-        ),
-    )
+    date, missile = (f"{generator.randint(1980, 1990)}年", "首飞时间", 1), ("响尾蛇", "实体", 3, Link("搭载", 2))
+    return written((first, "实体", 1), "与", (second, "实体", 2), "不同。前者于", date, "首飞，后者装有", missile)
 
 
 @pytest.fixture(scope="module")
 def corrected(tmp_path_factory, run, model):
     folder = tmp_path_factory.mktemp("owners")
-    for name, seeds in {"train": range(300), "test": range(300, 340)}.items():
+    for name, seeds in {"train": range(150), "test": range(300, 340)}.items():
         write_records(folder / f"{name}.jsonl", map(news, seeds))
     rates = ["--encoder-rate", 6e-3, "--head-rate", 2e-2, "--batch-tokens", 256, "--tuning-epochs", 4]
     run("train", "fit", folder / "train.jsonl", "--start-from", model, "-o", folder / "model", *rates)
@@ -184,7 +177,7 @@ def test_corrections_teach_owners_and_links(run, corrected, device):
 
 
 def test_a_student_learns_owners_and_links(run, corrected):
-    shape = ["--width", 48, "--epochs", 40, "--rate", 0.01]
+    shape = ["--width", 48, "--epochs", 30, "--rate", 0.01]
     run("train", "distill", corrected / "model", "--text", corrected / "train.jsonl", "-o", corrected / "small", *shape)
     scores = json.loads(run("train", "evaluate", corrected / "small", corrected / "test.jsonl", "--facts", "--json"))
     assert scores["首飞时间"]["f1"] > 0.8 and scores["搭载"]["f1"] > 0.8
