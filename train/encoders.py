@@ -11,6 +11,8 @@ from wuku.io.files import utf8_path
 from wuku.network.tagger import without_pooler
 from wuku.network.tokens import Vocabulary
 
+_CHARACTERS = [chr(point) for point in range(0x4E00, 0x5000)]
+
 
 def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
     """An encoder cut to its first `layers` layers, and its vocabulary."""
@@ -19,10 +21,10 @@ def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
     try:
         # Auto classes follow the checkpoint's own config: hfl's "RoBERTa" is a BERT, and Roberta classes misload it.
         with utf8_path(Path(name)) if Path(name).is_dir() else nullcontext(name) as source:
-            config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-            config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+            config = _read_config(source, layers)
             _drop_inner_dropout(config)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source, config=config, trust_remote_code=False)
+            tokenizer.backend_tokenizer.to_str()  # fails now, not after training, if a part of it is Python code
             encoder, report = transformers.AutoModel.from_pretrained(
                 source, config=config, dtype="float32", trust_remote_code=False, output_loading_info=True
             )
@@ -38,7 +40,26 @@ def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
     special = {"unknown": tokenizer.unk_token_id, "open": tokenizer.cls_token_id, "close": tokenizer.sep_token_id}
     if None in special.values() or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise WukuError(f"{name!r} has no BERT-family vocabulary; choose another --encoder")
-    return without_pooler(encoder), Vocabulary(tokenizer.backend_tokenizer, special)
+    vocabulary = Vocabulary(tokenizer.backend_tokenizer, special)
+    ids = [number for number in map(vocabulary.look_up, _CHARACTERS) if number != special["unknown"]]
+    if len(set(ids)) < 0.9 * len(ids):
+        raise WukuError(
+            f"the tokenizer of {name!r} cuts Chinese characters into bytes, and wuku needs one token for each; "
+            "choose another --encoder"
+        )
+    return without_pooler(encoder), vocabulary
+
+
+def _read_config(source: str | Path, layers: int) -> Any:
+    original = Path(source, "bert_config.json")  # Google's layout, in which the default's authors also publish
+    if original.is_file() and not Path(source, "config.json").exists():
+        config = transformers.BertConfig.from_json_file(original)
+    else:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[: config.num_hidden_layers]
+    return config
 
 
 def _drop_inner_dropout(config: Any) -> None:

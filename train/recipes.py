@@ -27,4 +27,6 @@ _OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(
 def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:
     given = {name: getattr(settings, name) for name in ("encoder_rate", "head_rate", "dropout", "frozen_share")}
     usual = _OWN.get(tagger.encoder.config.model_type, _PRETRAINED)
+    if tagger.owners and tagger.is_pretrained:  # whole documents are much text, and this saves a fifth of the time
+        usual = usual._replace(frozen_share=0.34)
     return usual._replace(**{name: value for name, value in given.items() if value is not None})

@@ -40,7 +40,9 @@ class FitSettings:
     tuning_epochs: float = setting(4.0, "Passes over --corrected, or over the data with --start-from.", least=0.01)
     batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
     encoder_rate: float | None = setting(None, "The encoder's peak rate; 0 freezes it. Unset, 6e-5 for BERT.", least=0)
-    frozen_share: float = setting(0.0, "Share of BERT's layers, the lowest, that do not learn.", least=0, most=1)
+    frozen_share: float | None = setting(
+        None, "Share of BERT's layers, the lowest, that do not learn. Unset, a third with owners.", least=0, most=1
+    )
     head_rate: float | None = setting(None, "Peak rate of the layers above it. Unset, 2e-3 for BERT.", least=0)
     dropout: float | None = setting(None, "Dropout on the encoder's output. Unset, 0.1 for BERT.", least=0, most=0.9)
     evaluations: int = setting(8, "How many times to score the dev split.", least=1)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import tokenizers
 import torch
 import transformers
 from safetensors.torch import load_file
@@ -105,15 +106,21 @@ def test_four_columns_bin_weights_and_a_settings_file(run, dataset, tiny_encoder
     assert {"实体", "LAND"} <= set(manifest["labels"])
 
 
-@pytest.mark.parametrize("family", ["electra", "roberta", "distilbert", "albert"])
+@pytest.mark.parametrize("family", ["electra", "roberta", "distilbert", "albert", "roformer", "modernbert"])
 def test_other_encoder_families(run, dataset, tiny_encoder, tmp_path, family):
     folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
-    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1, "intermediate_size": 16}
+    sizes = {
+        "hidden_size": 16,
+        "num_attention_heads": 2,
+        "num_hidden_layers": 2,
+        "intermediate_size": 16,
+        "pad_token_id": 0,
+    }
     words = transformers.AutoConfig.from_pretrained(folder).vocab_size
     transformers.AutoModel.from_config(
         transformers.AutoConfig.for_model(family, vocab_size=words, **sizes)
     ).save_pretrained(folder)
-    run("train", "fit", dataset / "dev.tsv", "-o", tmp_path / "m", "--encoder", folder, "--epochs", 1)
+    run("train", "fit", dataset / "dev.tsv", "-o", tmp_path / "m", "--encoder", folder, "--epochs", 1, "--layers", 1)
     assert (tmp_path / "m/network.onnx").exists()
     fast, exact = (
         wuku.load(tmp_path / "m", device)._reader._finder.scores([torch.arange(5, 30).numpy()])[0]
@@ -134,6 +141,29 @@ def test_other_encoder_families(run, dataset, tiny_encoder, tmp_path, family):
 def test_a_bad_setting_is_named(run, dataset, tmp_path, settings, problem):
     (tmp_path / "s.toml").write_text(settings)
     assert problem in run("train", "fit", dataset, "-o", tmp_path / "m", "--config", tmp_path / "s.toml", fails=True)
+
+
+def test_the_layout_of_googles_release_is_read(tiny_encoder, tmp_path):
+    config = json.loads((tiny_encoder / "config.json").read_text())
+    (tmp_path / "bert_config.json").write_text(json.dumps({k: v for k, v in config.items() if k != "model_type"}))
+    weights = load_file(tiny_encoder / "model.safetensors")
+    torch.save({f"bert.{name}": weight for name, weight in weights.items()}, tmp_path / "pytorch_model.bin")
+    ids = transformers.AutoTokenizer.from_pretrained(tiny_encoder).get_vocab()
+    (tmp_path / "vocab.txt").write_text("".join(f"{word}\n" for word in sorted(ids, key=ids.get)), "utf-8")
+    encoder, vocabulary = load_encoder(str(tmp_path))
+    assert vocabulary.look_up("机") == ids["机"]
+    assert encoder.get_input_embeddings().weight.equal(weights["embeddings.word_embeddings.weight"])
+
+
+def test_a_tokenizer_of_bytes_is_refused_before_training(tiny_encoder, tmp_path):
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(tiny_encoder / name, tmp_path)
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())]
+    transformers.RobertaTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}, merges=[]).save_pretrained(
+        tmp_path
+    )
+    with pytest.raises(WukuError, match="into bytes"):
+        load_encoder(str(tmp_path))
 
 
 def test_an_encoder_that_cannot_be_had(tmp_path):
