@@ -22,7 +22,7 @@ def main(data: Path, model: str, files: list[Path]) -> None:
     for file in files or [data / "documents" / f"{name}-dev.jsonl" for name in ("news", "articles")]:
         reference = scorer["read"](file)
         texts = [{key: item[key] for key in ("id", "title", "paragraphs") if key in item} for item in reference]
-        facts = [fact._asdict() for document in extractor.extract(texts, 0) for fact in document.facts]
+        facts = [fact.to_json() for document in extractor.extract(texts, 0) for fact in document.facts]
         facts.sort(key=lambda fact: -fact["confidence"])
         print(file.name)
         for floor in sorted({*FLOORS, extractor.min_confidence}):

@@ -28,9 +28,14 @@ EXPORT = "network.onnx"
 OWNERS_EXPORT = "owners.onnx"
 VOCABULARY = "tokenizer.json"
 
+_BUNDLED = Path(__file__).parents[1] / "models"
+
 
 class ModelFolder:
     def __init__(self, path: Path) -> None:
+        """`path` may be the name of a model that comes with wuku. A model folder of that name comes first."""
+        if not (path / MODEL).is_file() and path.name == str(path) and (_BUNDLED / path / MODEL).is_file():
+            path = _BUNDLED / path
         if not (path / MODEL).is_file():
             raise WukuError(f"{path} is not a model folder: it has no {MODEL}. `train fit` makes one")
         self.path = path

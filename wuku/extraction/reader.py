@@ -2,7 +2,6 @@
 
 from wuku.extraction.folder import ModelFolder
 from wuku.linking.subjects import SubjectFinder
-from wuku.outputs.facts import triples_of
 from wuku.records import Document
 from wuku.text.normalising import normalise
 from wuku.values.reader import ValueReader
@@ -39,5 +38,4 @@ class DocumentReader:
                 span.value, span.unit, span.qualifier = self._values.read(
                     attribute, document.text, span.start, span.end
                 )
-            document.triples = triples_of(document, self.table)
         return documents
