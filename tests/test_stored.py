@@ -30,7 +30,11 @@ def test_each_format_version_has_a_fixture():
 def test_a_stored_model_gives_its_spans(name, device, tolerance):
     expected = json.loads((STORED / f"{name}.expected.json").read_text("utf-8"))
     found = wuku.load(STORED / name, device).extract(expected["text"])[0].to_json()["spans"]
-    assert found == [pytest.approx(span, abs=tolerance) for span in expected["spans"]]
+    for span, stored in zip(found, expected["spans"], strict=True):
+        if "thing" not in stored:  # before format 3, things had no numbers
+            span.pop("thing", None)
+        assert span.pop("links", []) == [pytest.approx(link, abs=tolerance) for link in stored.pop("links", [])]
+        assert span == pytest.approx(stored, abs=tolerance)
 
 
 def test_a_model_of_format_1_can_be_tuned(run, tmp_path):
