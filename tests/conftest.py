@@ -106,5 +106,5 @@ def dataset(tmp_path_factory, run, sample):
 def model(run, dataset, tiny_encoder):
     folder = dataset.with_name("模 型")
     rates = ["--encoder-rate", 3e-3, "--head-rate", 1e-2, "--epochs", 14, "--batch-tokens", 512, "--lstm-size", 48]
-    run("train", "fit", dataset, "-o", folder, "--encoder", tiny_encoder, "--window", 64, *rates)
+    run("train", "fit", dataset, "-o", folder, "--encoder", tiny_encoder, "--window", 64, "--no-owners", *rates)
     return folder

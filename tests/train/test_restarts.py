@@ -52,7 +52,7 @@ def test_no_step_is_repeated_or_lost_in_either_stage(entity_corpus, tiny_encoder
 
     def save_and_stop(self, state):
         save(self, state)
-        saves.append((self.path.name[-4:], state["progress"]["step"]))
+        saves.append((self.path.name.partition("-")[2], state["progress"]["step"]))
         if len(saves) == stop:
             raise KeyboardInterrupt
 
@@ -60,7 +60,7 @@ def test_no_step_is_repeated_or_lost_in_either_stage(entity_corpus, tiny_encoder
     monkeypatch.setattr(Checkpoint, "save", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         fit(dataset, settings, Journal(), tmp_path / "a")
-    assert saves[-1][0] == {9: "1.pt", 16: "2.pt"}[stop]
+    assert saves[-1][0] == {9: "training.pt", 16: "correcting.pt"}[stop]
     went_on = fit(dataset, settings, resumed, tmp_path / "a")[0]
     steps = len(saves)
     straight = fit(dataset, settings, unbroken, tmp_path / "b")[0]
