@@ -110,7 +110,7 @@ def test_a_round_trip_keeps_what_the_format_has_room_for(tmp_path_factory, forma
         {"tokens": ["美国", "的", "F-16"], "ner_tags": ["B-C", "O", "B-W"]},
         [{"text": TEXT, "label": "B-C I-C O B-W I-W I-W I-W"}],
         [{"originalText": TEXT, "entities": [ccks(1, 2, "C"), ccks(4, 7, "W")]}],
-        {"originalText": TEXT, "entities": [ccks(0, 2, "C"), ccks(3, 7, "W")]},
+        {"originalText": TEXT, "entities": [ccks(0, 2.0, "C"), ccks("3", "7", "W")]},
         {"text": TEXT, "entities": [quoting(0, 1, "C", "美国"), quoting(3, 6, "W", "F-16")]},
         {"text": TEXT, "entities": [quoting(1, 2, "C", "美国"), quoting(4, 7, "W", "F-16")]},
     ],

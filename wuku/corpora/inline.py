@@ -68,7 +68,7 @@ def read_markup(path: Path, reading: Reading) -> None:
         for number, line in read_lines(file, reading.encoding):
             if line.strip():
                 name = f"{file.stem}-{number}" if path.is_dir() else str(number)
-                reading.add(_document(Place(file, number), name, line, pattern), Place(file, number))
+                reading.add(_document(Place(file, number), name, line.strip(), pattern), Place(file, number))
 
 
 def _document(place: Place, name: str, line: str, pattern: re.Pattern[str]) -> Document:

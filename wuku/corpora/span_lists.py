@@ -20,6 +20,7 @@ _END = ("end", "end_pos", "end_idx", "end_index")
 _LABEL = ("label", "label_type", "type", "entity_type", "tag")
 _QUOTED = ("text", "entity", "word", "mention", "name", "value")
 _FROM_0, _WITH_LAST, _FROM_1 = _SHIFTS = (0, 0), (0, 1), (-1, 0)  # what makes a start and an end ours
+_OFFSET = re.compile(r"[0-9]{1,9}(?:\.0)?")
 _CLAUSE_END = re.compile(r"[\s，。、；：！？,;:?]")
 
 _Text = tuple[Place, Document, list[Mark]]
@@ -58,8 +59,8 @@ def read_span_lists(path: Path, reading: Reading) -> None:
 
 def _mark(place: Place, item: Any) -> Mark:
     match [_first(item, fields) for fields in (_START, _END, _LABEL, _QUOTED)] if isinstance(item, dict) else None:
-        case [int(start), int(end), str(label), quoted] if label:
-            return Mark(place, start, end, label, quoted if isinstance(quoted, str) else None)
+        case [start, end, str(label), quoted] if label and all(_OFFSET.fullmatch(str(x)) for x in (start, end)):
+            return Mark(place, int(float(start)), int(float(end)), label, quoted if isinstance(quoted, str) else None)
     raise place.error(f"a span needs a start, an end and a label's name: {item!r:.100}")
 
 
