@@ -1,5 +1,5 @@
-import copy
 import json
+import mimetypes
 import queue
 import signal
 import socket
@@ -11,9 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from wuku.server.schema import MAX_BYTES, MAX_CHARACTERS, MAX_TEXTS, Answer
+import wuku
+from wuku.server.schema import MAX_BYTES, MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXTS, Answer
 
 JSON = {"Content-Type": "application/json"}
+FILE = {"Content-Type": "application/octet-stream"}
 
 
 @pytest.fixture(scope="module")
@@ -22,35 +24,91 @@ def client(url):
         yield client
 
 
-def begin(url, headers, body=b""):
+@pytest.fixture(scope="module")
+def extractor(model):
+    return wuku.load(model)
+
+
+@pytest.fixture(scope="module")
+def real(serve, extractor):
+    return serve(extractor)
+
+
+@pytest.fixture(scope="module")
+def texts(sample, read_json):
+    return ["\n".join(entry["paragraphs"]) for entry in read_json(sample)[:12]]
+
+
+def begin(url, headers, body=b"", route="/extract", media_type="application/json"):
     """Send the start of a request, and leave its connection open."""
     connection = socket.create_connection(("127.0.0.1", httpx.URL(url).port), timeout=60)
-    head = f"POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n{headers}\r\n\r\n"
+    head = f"POST {route} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {media_type}\r\n{headers}\r\n\r\n"
     connection.sendall(head.encode() + body)
     return connection
 
 
-def test_the_answer_is_the_librarys(client, extractor, texts):
+def test_the_answer_is_the_librarys(client, real, extractor, texts):
     asked = [texts[0], {"text": "🚀𠮷\u200b" + texts[1], "title": "甲", "id": 7}, "", " "]
-    answer = client.post("/extract", json={"texts": asked, "min_confidence": 0.3}).json()
+    answer = client.post(f"{real}/extract", json={"texts": asked, "min_confidence": 0.3}).json()
     Answer.model_validate(answer, extra="forbid")
     for reading, document in zip(answer["documents"], extractor.extract(asked, 0.3), strict=True):
-        assert reading == document.to_json() | {"facts": [fact._asdict() for fact in extractor.facts(document)]}
+        assert reading == document.to_json() | {"facts": [fact.to_json() for fact in extractor.facts(document)]}
     assert answer["documents"][0]["facts"]
 
 
-def test_concurrent_requests_get_their_own_answers(client, extractor, texts):
+def test_concurrent_requests_get_their_own_answers(client, real, extractor, texts):
     with ThreadPoolExecutor(12) as pool:
-        answers = pool.map(lambda text: client.post("/extract", json={"texts": [text]}).json(), texts)
+        answers = pool.map(lambda text: client.post(f"{real}/extract", json={"texts": [text]}).json(), texts)
     for answer, document in zip(answers, extractor.extract(texts), strict=True):
         assert answer["documents"][0]["spans"] == document.to_json()["spans"]
 
 
-def test_the_server_describes_itself(client, extractor):
+def test_the_server_describes_itself(client, lookup):
     assert client.get("/health").json() == {"status": "ok"}
-    assert [label["name"] for label in client.get("/model").json()["labels"]] == extractor.labels
-    assert set(client.get("/openapi.json").json()["paths"]) == {"/health", "/model", "/extract"}
-    assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
+    model = client.get("/model").json()
+    assert [label["name"] for label in model["labels"]] == lookup().labels and model["min_confidence"] == 0.5
+    assert [label["name"] for label in model["labels"] if label["is_name"]] == ["实体"] and not model["has_kb"]
+    assert set(client.get("/openapi.json").json()["paths"]) == {"/health", "/model", "/extract", "/extract-file"}
+    assert client.get("/docs").status_code == client.get("/redoc").status_code == client.get("/kb").status_code == 404
+
+
+def test_things_links_qualifiers_and_the_models_floor(client):
+    def facts(**options):
+        answer = client.post("/extract", json={"texts": ["云杉-20重约37吨，或42吨，带松针导弹。"], **options}).json()
+        [document] = Answer.model_validate(answer, extra="forbid").documents
+        assert (document.spans[-1].thing, document.spans[-1].links[0].thing) == (2, document.spans[0].thing)
+        return [(fact.attribute, fact.text, fact.qualifier) for fact in document.facts]
+
+    assert facts() == [("重量", "42吨", "约"), ("搭载", "松针导弹", None)]
+    assert [text for _, text, _ in facts(min_confidence=0)] == ["37吨", "42吨", "松针导弹"]
+
+
+def test_a_file_is_read_or_refused_by_its_name(client, word_file):
+    def send(name, content, headers=FILE, **query):
+        return client.post("/extract-file", params={"name": name, **query}, content=content, headers=headers)
+
+    [document] = send("../报 告.docx", word_file("它于2011年首飞。"), title="云杉-20").json()["documents"]
+    assert [(fact["subject"], fact["text"]) for fact in document["facts"]] == [("云杉-20", "2011年")]
+    for name in ("坏.docx", "坏.pdf"):
+        assert (refused := send(name, b"PK\0\1")).status_code == 422 and name in refused.json()["detail"]
+    assert send("a.txt", ("字" * (MAX_CHARACTERS + 1)).encode()).status_code == 413
+    assert send("a.txt", b"a", {"Content-Type": "text/plain"}).status_code == 415
+
+
+def test_files_are_limited_singly_and_together(url, client, monkeypatch):
+    with begin(url, f"Content-Length: {MAX_FILE_BYTES + 1}", b"", "/extract-file", FILE["Content-Type"]) as connection:
+        assert connection.recv(12) == b"HTTP/1.1 413"
+    monkeypatch.setattr("wuku.server.guard.MOST_FILE_BYTES", 10)
+    sent = [client.post("/extract-file?name=a.txt", content=b"a" * size, headers=FILE) for size in (8, 11, 8)]
+    assert [response.status_code for response in sent] == [200, 503, 200]
+
+
+def test_scripts_are_scripts_whatever_the_registry_says(client, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("a.js")[0] == "text/plain"
+    assert client.get("/page/extract.js").headers["content-type"].startswith("text/javascript")
+    assert client.get("/page/..%2Fapp.py").status_code == client.get("/page/none.js").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -97,13 +155,13 @@ def test_only_loopback_names_are_answered(client, host, status):
 
 
 @pytest.mark.parametrize(("hosts", "statuses"), [(["Wuku.test"], [200, 403]), (None, [200, 200])])
-def test_other_names_can_be_allowed(serve, extractor, client, hosts, statuses):
-    url = serve(extractor, hosts)
+def test_other_names_can_be_allowed(serve, lookup, client, hosts, statuses):
+    url = serve(lookup(), hosts)
     names = ("wuku.test", "other.test")
     assert [client.get(f"{url}/health", headers={"Host": name}).status_code for name in names] == statuses
 
 
-def test_a_full_queue_refuses_until_a_client_leaves(serve, extractor, client, monkeypatch):
+def test_a_full_queue_refuses_until_a_client_leaves(serve, lookup, client, monkeypatch):
     monkeypatch.setattr("wuku.server.batching.MOST_LONG", 1)
     started, release = queue.Queue(), threading.Event()
 
@@ -111,9 +169,9 @@ def test_a_full_queue_refuses_until_a_client_leaves(serve, extractor, client, mo
         if documents[0].id == "held":
             started.put(None)
             release.wait(60)
-        return extractor.extract(documents, min_confidence)
+        return documents
 
-    held = copy.copy(extractor)
+    held = lookup()
     held.extract = extract
     url, long = serve(held), {"texts": ["a" * 1500] * 2}
     body = json.dumps({"texts": [{"id": "held", "text": "a" * 3000}]}).encode()

@@ -3,7 +3,6 @@
 import socket
 import threading
 from contextlib import ExitStack, suppress
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -33,20 +32,21 @@ def impatient(monkeypatch):
 
 
 @pytest.mark.parametrize("sent", [*STALLS, b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /hea"])
-def test_a_stalled_connection_is_closed(impatient, serve, sent):
-    with stall(serve(SimpleNamespace()), sent) as connection:
+def test_a_stalled_connection_is_closed(impatient, serve, lookup, sent):
+    with stall(serve(lookup()), sent) as connection:
         received = read_to_the_end(connection)
     assert received.startswith(b"HTTP/1.1 408") == sent.endswith(b"{")
 
 
-def test_a_slow_answer_is_waited_for(impatient, serve):
-    slow = SimpleNamespace(extract=lambda documents, _: threading.Event().wait(1.6) or documents, facts=lambda _: [])
+def test_a_slow_answer_is_waited_for(impatient, serve, lookup):
+    slow = lookup()
+    slow.extract = lambda documents, _: threading.Event().wait(1.6) or documents
     assert httpx.post(f"{serve(slow)}/extract", json={"texts": ["a"]}, trust_env=False, timeout=20).status_code == 200
 
 
-def test_more_stalled_connections_than_there_is_room_for_keep_nobody_out(serve, monkeypatch):
+def test_more_stalled_connections_than_there_is_room_for_keep_nobody_out(serve, lookup, monkeypatch):
     monkeypatch.setattr("wuku.server.connections.HEAD_SECONDS", 60)
-    url = serve(SimpleNamespace())
+    url = serve(lookup())
     with ExitStack() as stack:
         stalled = [stack.enter_context(stall(url, STALLS[number % 3])) for number in range(1100)]
         assert httpx.get(f"{url}/health", trust_env=False, timeout=20).status_code == 200

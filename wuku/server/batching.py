@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from wuku.records import Document
 
-Read = Callable[[list[Document], float], list[Any]]  # documents and the least confidence → a result for each
+Read = Callable[[list[Document], float | None], list[Any]]  # documents and a floor → a result for each
 
 PIECE_CHARACTERS = 2000
 _BATCH_CHARACTERS = 8000
@@ -25,7 +25,7 @@ class BusyError(Exception):
 
 class _Job(NamedTuple):
     documents: list[Document]
-    min_confidence: float
+    min_confidence: float | None
     result: asyncio.Future[list[Any]]
 
 
@@ -54,7 +54,7 @@ class _Lane:
         self._jobs: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
 
-    def submit(self, documents: list[Document], min_confidence: float) -> asyncio.Future[list[Any]]:
+    def submit(self, documents: list[Document], min_confidence: float | None) -> asyncio.Future[list[Any]]:
         self._jobs.append(_Job(documents, min_confidence, asyncio.Future()))
         if not self._worker or self._worker.done():
             self._worker = asyncio.create_task(self._work())
@@ -62,7 +62,7 @@ class _Lane:
 
     async def _work(self) -> None:
         while self._jobs:
-            batches: dict[float, list[_Job]] = {}
+            batches: dict[float | None, list[_Job]] = {}
             size = 0
             while self._jobs and size < self._batch_characters:
                 if not (job := self._jobs.popleft()).result.cancelled():
@@ -92,7 +92,7 @@ class Batcher:
         self._short, self._long = _Lane(read, _BATCH_CHARACTERS), _Lane(read, PIECE_CHARACTERS)
         self._room = {False: MOST_SHORT, True: MOST_LONG}
 
-    async def read(self, documents: list[Document], min_confidence: float) -> list[Any]:
+    async def read(self, documents: list[Document], min_confidence: float | None) -> list[Any]:
         is_long = _size(documents) > PIECE_CHARACTERS
         if not self._room[is_long]:
             raise BusyError

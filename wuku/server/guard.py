@@ -11,9 +11,9 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wuku.server.connections import BODY_SECONDS, Connections
-from wuku.server.schema import MAX_BYTES
+from wuku.server.schema import FILE_ROUTE, FILE_TYPE, MAX_BYTES, MAX_FILE_BYTES
 
-_TOO_LARGE = f"the request is over the limit of {MAX_BYTES:,} bytes; send fewer texts at a time"
+MOST_FILE_BYTES = 10 * MAX_FILE_BYTES  # of all the files in hand
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
     (b"x-content-type-options", b"nosniff"),
@@ -27,6 +27,7 @@ class Guard:
     def __init__(self, app: ASGIApp, hosts: Collection[str] | None, connections: Connections) -> None:
         self._app, self._connections = app, connections
         self._hosts = None if hosts is None else {"localhost", *map(str.lower, hosts)}
+        self._files: dict[int, bytearray] = {}  # by request
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -47,11 +48,14 @@ class Guard:
             unread = [await self._body(Request(scope, receive))]
             self._connections.serve(peer)
         except HTTPException as error:
-            await JSONResponse({"detail": error.detail}, error.status_code)(scope, receive, send_with_headers)
+            refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
+            await refusal(scope, receive, send_with_headers)
         except ClientDisconnect:
             pass
         else:
             await self._app(scope, receive_again, send_with_headers)
+        finally:
+            self._files.pop(id(scope), None)
 
     def _is_ours(self, host: str) -> bool:
         try:
@@ -64,18 +68,25 @@ class Guard:
         headers = request.headers
         if not self._is_ours(headers.get("host", "")):
             raise HTTPException(403, "this server does not answer to that name; see --allow-host")
-        if int(headers.get("content-length", 0)) > MAX_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
-        # A page of another site cannot send this type unless CORS lets it, and none is let.
-        if request.method == "POST" and not headers.get("content-type", "").lower().startswith("application/json"):
-            raise HTTPException(415, "send the header Content-Type: application/json")
+        is_file = request.scope["path"] == FILE_ROUTE
+        limit, media_type = (MAX_FILE_BYTES, FILE_TYPE) if is_file else (MAX_BYTES, "application/json")
+        too_large = HTTPException(413, f"the request is over the limit of {limit:,} bytes; send less at a time")
+        if int(headers.get("content-length", 0)) > limit:
+            raise too_large
+        # A page of another site cannot send these types unless CORS lets it, and none is let.
+        if request.method == "POST" and not headers.get("content-type", "").lower().startswith(media_type):
+            raise HTTPException(415, f"send the header Content-Type: {media_type}")
         body = bytearray()
+        if is_file:
+            self._files[id(request.scope)] = body
         try:
             async with asyncio.timeout(BODY_SECONDS):
                 async for chunk in request.stream():
                     body += chunk
-                    if len(body) > MAX_BYTES:
-                        raise HTTPException(413, _TOO_LARGE)
+                    if len(body) > limit:
+                        raise too_large
+                    if is_file and sum(map(len, self._files.values())) > MOST_FILE_BYTES:
+                        raise HTTPException(503, "too many files are in hand; try again shortly", {"Retry-After": "1"})
         except TimeoutError as error:
             raise HTTPException(408, f"the request did not arrive within {BODY_SECONDS} seconds") from error
         return bytes(body)

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Collection
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 
 import uvicorn
 
@@ -10,6 +11,9 @@ from wuku.errors import WukuError
 from wuku.extraction.extractor import Extractor
 from wuku.server.app import create_app
 from wuku.server.connections import MOST_CONNECTIONS, Connections, make_room
+
+if TYPE_CHECKING:
+    from wuku.knowledge import KnowledgeBase
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,14 +37,17 @@ def is_loopback(listener: socket.socket) -> bool:
     return ip_address(listener.getsockname()[0]).is_loopback
 
 
-def server_for(extractor: Extractor, hosts: Collection[str] | None) -> uvicorn.Server:
+def server_for(
+    extractor: Extractor, hosts: Collection[str] | None, kb: "KnowledgeBase | None" = None
+) -> uvicorn.Server:
     room = make_room()
     connections = Connections(room)
     config = uvicorn.Config(
-        create_app(extractor, hosts, connections),
+        create_app(extractor, hosts, connections, kb),
         http=connections.protocol(),
         backlog=room,
         proxy_headers=False,  # or a header could change the address by which a connection is known
+        timeout_graceful_shutdown=10,
         log_level="warning",
         ws="none",
     )

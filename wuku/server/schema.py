@@ -7,8 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 from wuku.records import Document
 
 MAX_BYTES = 2_000_000  # enough for the most characters, however JSON escapes them
+MAX_FILE_BYTES = 30_000_000
 MAX_CHARACTERS = 100_000
 MAX_TEXTS = 1000
+FILE_ROUTE, FILE_TYPE = "/extract-file", "application/octet-stream"
 
 Name = Annotated[str, Field(max_length=200)]
 Value = str | int | float | list[int | float] | None
@@ -26,13 +28,23 @@ def _as_object(text: Any) -> Any:
     return {"text": text} if isinstance(text, str) else text
 
 
-class Question(BaseModel):
+class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    min_confidence: float | None = Field(
+        None, ge=0, le=1, description="Leave out what is below it. By default, the model's own floor."
+    )
+
+
+class FileQuestion(Options):
+    name: str = Field(max_length=255, description="The file's name, whose ending tells its format.")
+    title: Name | None = Field(None, description="What the file is about, in place of its own title.")
+
+
+class Question(Options):
     texts: list[Annotated[Text, BeforeValidator(_as_object, json_schema_input_type=Text | str)]] = Field(
         description=f"At most {MAX_TEXTS:,} texts, of {MAX_CHARACTERS:,} characters in all.", fail_fast=True
     )
-    min_confidence: float = Field(0, ge=0, le=1, description="Leave out the spans below it.")
 
     def documents(self) -> list[Document]:
         return [
@@ -51,41 +63,68 @@ class Finding(BaseModel):
     confidence: float
     value: Value = Field(None, description="Normalised: a string, a number, or a [low, high] range.")
     unit: str | None = None
+    qualifier: str | None = Field(None, description="The word that bounds or rounds the value, such as 约 or 以上.")
 
 
-class Span(Finding):
+class LinkSchema(BaseModel):
+    """A relation that a name stands in. On the name of a missile: 搭载, with the aircraft that carries it."""
+
+    relation: str
+    thing: int
+    subject: str | None = None
+    confidence: float | None = None
+
+
+class SpanSchema(Finding):
     label: str
+    thing: int | None = Field(None, description="The number of the thing that it names or belongs to; 0 is the title.")
+    links: list[LinkSchema] = []
 
 
-class Fact(Finding):
+class FactSchema(Finding):
+    """A relation's `text` is a name as it is written, and its `value` the fullest name of that thing."""
+
+    model_config = ConfigDict(extra="allow")  # a file's url, date and other columns
+
     attribute: str
     document: str | int
+    title: str | None = None
+    page: int | None = Field(None, description="Of a PDF, from 1.")
     sentence: str
     sentence_start: int
 
 
-class Reading(BaseModel):
+class DocumentSchema(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     id: str | int
     title: str | None
     text: str
-    spans: list[Span]
-    facts: list[Fact] = Field(description="Each fact once. From an entity recogniser: each entity, with no subject.")
+    spans: list[SpanSchema]
+    facts: list[FactSchema] = Field(
+        description="Each fact once. From an entity recogniser: each entity, with no subject."
+    )
 
 
 class Answer(BaseModel):
-    documents: list[Reading]
+    documents: list[DocumentSchema]
 
 
 class Label(BaseModel):
     name: str
     english: str
+    is_name: bool = Field(False, description="Whether its spans name things, and so state no fact themselves.")
 
 
 class Description(BaseModel):
     finds_facts: bool = Field(description="False for an entity recogniser.")
     labels: list[Label]
+    relations: list[Label]
+    min_confidence: float = Field(description="The floor that applies where a request gives none.")
+    has_kb: bool = Field(description="Whether a knowledge base is served too, at /kb.")
     max_characters: int = MAX_CHARACTERS
     max_texts: int = MAX_TEXTS
+    max_file_bytes: int = MAX_FILE_BYTES
 
 
 class Problem(BaseModel):

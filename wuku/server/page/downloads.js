@@ -1,8 +1,6 @@
-// Saving what the page shows.
+// Saving what a page shows.
 
-import { valueText } from "./views.js";
-
-const COLUMNS = ["subject", "attribute", "text", "value", "unit", "confidence", "sentence", "start", "end"];
+import { valueText } from "./dom.js";
 
 function save(name, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
@@ -16,11 +14,11 @@ function cell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
-export function saveCsv(reading) {
-  const rows = [COLUMNS, ...reading.facts.map((fact) => COLUMNS.map((column) => cell(fact[column])))];
-  save("facts.csv", "text/csv", `\ufeff${rows.join("\n")}\n`); // the mark tells Excel that this is UTF-8
+export function saveCsv(name, rows) {
+  const lines = rows.map((row) => `${row.map(cell)}\n`);
+  save(name, "text/csv", `\ufeff${lines.join("")}`); // the mark tells Excel that this is UTF-8
 }
 
-export function saveJson(reading) {
-  save("facts.json", "application/json", `${JSON.stringify(reading)}\n`);
+export function saveJsonLines(name, records) {
+  save(name, "application/json", records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }

@@ -1,0 +1,22 @@
+// What is left of a document above a floor of confidence. A fact has the confidence of its surest statement.
+
+// The document as the API gives it at that floor.
+export function aboveFloor(whole, floor) {
+  const isSure = (found) => found.confidence >= floor;
+  const spans = whole.spans.filter(isSure).map(({ links = [], ...span }) => {
+    return links.some(isSure) ? { ...span, links: links.filter(isSure) } : span;
+  });
+  return { ...whole, spans, facts: whole.facts.filter(isSure) };
+}
+
+// For each span, why it makes no fact, as a key of the page's words; null if it makes one, or names a thing in one.
+export function reasons(whole, floor, model) {
+  const names = new Set(model.labels.filter((label) => label.is_name).map((label) => label.name));
+  const stated = new Set(aboveFloor(whole, floor).facts.flatMap((fact) => [fact.subject, fact.value]));
+  return whole.spans.map((span) => {
+    const isName = names.has(span.label);
+    if (model.finds_facts && !isName && span.subject === null) return "ownerless";
+    if (span.confidence < floor) return "unsure";
+    return model.finds_facts && isName && !(span.subject && stated.has(span.subject)) ? "bareName" : null;
+  });
+}
