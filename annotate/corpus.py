@@ -8,8 +8,7 @@ from annotate.labeller import Labeller
 from annotate.matching.gazetteer import Gazetteer
 from annotate.matching.gazetteer_builder import GazetteerBuilder
 from annotate.paper import PaperLabeller
-from wuku.errors import InputError
-from wuku.io.jsonl import read_entries
+from wuku.io.entries import read_all_entries
 from wuku.parallel import map_chunks
 from wuku.records import Entry
 from wuku.table import Table
@@ -19,16 +18,13 @@ _ENTRIES_FOR_CUES = 10_000  # more find the same cues
 
 
 def read_corpus(paths: list[Path]) -> list[Entry]:
-    entries = [entry for path in paths for entry in read_entries(path)]
-    if not entries:
-        raise InputError(paths[0], None, "has no entries")
-    return entries
+    return read_all_entries(*paths)
 
 
 class Corpus:
-    def __init__(self, paths: list[Path], table: Table, rule: str) -> None:
+    def __init__(self, paths: list[Path], table: Table, rule: str, encoding: str | None = None) -> None:
         self.table = table
-        self.entries = read_corpus(paths)
+        self.entries = read_all_entries(*paths, encoding=encoding)
         self.gazetteer_builder = GazetteerBuilder(table)
         self.cues: list[LearnedCue] = []
         self.labeller: Labeller | PaperLabeller = PaperLabeller(table) if rule == "paper" else self._learn()

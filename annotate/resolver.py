@@ -32,6 +32,19 @@ class Evidence(NamedTuple):
         return ", ".join(str(part) for part in (self.pair, self.cue, note) if part)
 
 
+def _bars_of(table: Table, row: Attribute) -> tuple[tuple[str, ...], ...]:
+    """The words before and after a span that rule an attribute out.
+
+    Those before must be listed under its own name, since a type's only mark where its names begin.
+    """
+    before = table.words.get("not before", {}).get(row.name, [])
+    return tuple(before), tuple(table.words_for("not after", row))
+
+
+def _has_hedges(table: Table, row: Attribute) -> bool:
+    return any(table.own_words(role, row) for role in ("hedge", "rumour", "denial"))
+
+
 class Resolver:
     def __init__(self, table: Table) -> None:
         rows = table.attributes
@@ -40,12 +53,12 @@ class Resolver:
             self._never[row].update(table.words_for("noun", row))
         self._nouns = phrase_set(noun for noun in table.words_for("noun", *NAME.attributes(table)) if len(noun) > 1)
         self._contexts = {row: phrase_set(words) for row in rows if (words := table.words_for("context", row))}
+        # Dates, quantities and countries weigh such words against their cues themselves.
+        self._bars = {row: bars for row in rows if any(bars := _bars_of(table, row)) and not type_of(row).is_parsed}
         self._hedges = Hedges(table)
         # A name is one even in a plan, and so is the maker or origin of what is planned.
         origin = COUNTRY.attributes(table)[:1]
-        self._hedged = {
-            row for row in rows if type_of(row).is_parsed and row not in origin or table.own_words("hedge", row)
-        }
+        self._hedged = {row for row in rows if type_of(row).is_parsed and row not in origin or _has_hedges(table, row)}
 
     def resolve(self, passage: Passage, rules: Iterable[Rule]) -> Annotation:
         """Label a passage with rules that are in order of precedence."""
@@ -106,6 +119,9 @@ class Resolver:
         text, row = passage.text, evidence.attribute
         if text[start:end] in self._never[row]:
             return "listed as no name"
+        bars = self._bars.get(row)
+        if bars and (text.endswith(bars[0], 0, start) or text.startswith(bars[1], end)):
+            return "ruled out by the word beside it"
         if evidence.pair:  # then it is of this kind of thing, and came true unless the infobox hedges too
             text, start, end = evidence.pair.value, 0, len(evidence.pair.value)
         context = None if evidence.pair else self._contexts.get(row)

@@ -12,8 +12,10 @@ from wuku.records import Entry
 from wuku.table import Attribute, Table
 from wuku.text.normalising import key_of, normalise
 from wuku.text.phrases import phrase_set
+from wuku.text.segmentation import word_class
 from wuku.values.lists import split_items
 from wuku.values.reader import ValueReader
+from wuku.values.types import COUNTRY, DATE, FOREIGN, NAME, ORGANISATION, PERSON, QUANTITY, TEXT, ValueType
 
 _SAMPLE = 300
 _TYPICAL = 0.6  # the share of a key's values that gives it a type
@@ -29,14 +31,14 @@ class Profile:
     key: str
     entries: set[int] = field(default_factory=set)
     items: Counter[str] = field(default_factory=Counter)
-    types: Counter[tuple[str, str]] = field(default_factory=Counter)  # (type, unit)
+    types: Counter[tuple[ValueType, str]] = field(default_factory=Counter)  # (type, unit)
     with_text: int = 0
     stated: int = 0
 
     @property
-    def typed(self) -> tuple[str, str]:
+    def typed(self) -> tuple[ValueType, str]:
         kind, count = self.types.most_common(1)[0]
-        return kind if count >= _TYPICAL * self.types.total() else ("text", "")
+        return kind if count >= _TYPICAL * self.types.total() else (TEXT, "")
 
     @property
     def stated_share(self) -> float:
@@ -55,7 +57,7 @@ class SynonymMiner:
     def __init__(self, table: Table, entries: Sequence[Entry]) -> None:
         self._table = table
         self._values = ValueReader(table)
-        self._organisation_nouns = phrase_set(table.words.get("noun", {}).get("organisation", []))
+        self._organisation_nouns = phrase_set(table.words.get("noun", {}).get(ORGANISATION.name, []))
         self._unit_names: dict[str, str] = {}
         for spelling, unit in table.units.items():
             self._unit_names.setdefault(unit.dimension, spelling)
@@ -87,21 +89,23 @@ class SynonymMiner:
                 profile.with_text += bool(text)
                 profile.stated += any(len(item) > 1 and item in text for item in items)
 
-    def _type_of(self, value: str, title: str) -> tuple[str, str]:
+    def _type_of(self, value: str, title: str) -> tuple[ValueType, str]:
         if key_of(value) == title:
-            return "name", ""
+            return NAME, ""
         if any(end - start > len(value) / 2 for start, end, _ in self._values.dates.find(value)):
-            return "date", ""
+            return DATE, ""
         for start, end, quantity in self._values.quantities.find(value):
             if end - start > len(value) / 3:
-                return "quantity", self._unit_names[quantity.dimension]
+                return QUANTITY, self._unit_names[quantity.dimension]
         items = split_items(value)
         if items and all(item in self._values.countries for item in items):
-            return "country", ""
+            return COUNTRY, ""
         if any(self._organisation_nouns.ending_at(item, len(item)) for item in items):
-            return "organisation", ""
+            return ORGANISATION, ""
+        if items and sum(map(_is_person, items)) >= len(items) / 2:
+            return PERSON, ""
         letters = sum(character.isascii() and character.isalpha() for character in value)
-        return ("foreign" if letters > len(value) / 2 else "text"), ""
+        return (FOREIGN if letters > len(value) / 2 else TEXT), ""
 
     def coverage(self, table: Table) -> float:
         """The share of infobox pairs whose key a table has."""
@@ -142,7 +146,7 @@ class SynonymMiner:
         for name, others in members.items():
             if others[0].typed != profile.typed:
                 continue
-            if profile.typed[0] == "name":
+            if profile.typed[0] is NAME:
                 yield 1.0, name, "both repeat the title"
             # Synonyms replace one another; keys that share infoboxes mean different things.
             if sum(len(profile.entries & other.entries) for other in others) > _MOST_TOGETHER * len(profile.entries):
@@ -152,8 +156,8 @@ class SynonymMiner:
             )
             shared = sum(count for item, count in profile.items.items() if any(item in other.items for other in others))
             share = shared / max(1, profile.items.total())
-            if profile.typed[0] in ("date", "quantity"):  # numbers are shared by chance
-                yield spelling * 1.1, name, f"spelt like {nearest}; both {profile.typed[0]}"
+            if profile.typed[0].is_measured:  # numbers are shared by chance
+                yield spelling * 1.1, name, f"spelt like {nearest}; both {profile.typed[0].name}"
             else:
                 yield (
                     0.7 * max(spelling, share) + 0.5 * min(spelling, share),
@@ -162,15 +166,22 @@ class SynonymMiner:
                 )
 
 
+def _is_person(item: str) -> bool:
+    """A transliterated name, one that jieba knows, or three characters that make no word and open with a surname."""
+    is_unknown = len(item) == 3 and not word_class(item) and word_class(item[0]).startswith("nr")
+    return "·" in item or word_class(item).startswith("nr") or is_unknown
+
+
 def _new_attribute(profile: Profile, codes: set[str]) -> Attribute:
     kind, unit = profile.typed
     code = next(code for number in range(1, len(codes) + 2) if (code := f"A{number}") not in codes)
     return Attribute(
         profile.key,
         code,
-        type=kind,
+        type=kind.name,
         units=[unit] if unit else [],
-        before=[profile.key] if kind in ("date", "quantity", "foreign") else [],
+        after=[profile.key] if kind is PERSON else [],
+        before=[profile.key] if kind.is_measured or kind in (FOREIGN, PERSON) else [],
     )
 
 
@@ -179,7 +190,14 @@ def proposal_frame(proposals: Sequence[Proposal]) -> pd.DataFrame:
     for profile, *decision in proposals:
         examples = " ".join(item[:20] for item, _ in profile.items.most_common(3))
         rows.append(
-            (profile.key, len(profile.entries), profile.typed[0], f"{profile.stated_share:.0%}", *decision, examples)
+            (
+                profile.key,
+                len(profile.entries),
+                profile.typed[0].name,
+                f"{profile.stated_share:.0%}",
+                *decision,
+                examples,
+            )
         )
     return pd.DataFrame(rows, columns=["key", "entries", "type", "stated", "action", "attribute", "reason", "examples"])
 

@@ -12,13 +12,14 @@ from annotate.prelabelling.prelabeller import Prelabeller
 from annotate.prelabelling.wordlists import matching_form, read_word_lists
 from wuku.corpora import read_corpus
 from wuku.table import load_table
+from wuku.values.types import NAME
 
 NOT_EQUIPMENT = dict.fromkeys("OCPLTFER", "")
 
 
 def main(data: Path, split: str = "test") -> None:
     table = load_table("entities")
-    weapon, equipment = table.by_name["武器平台"], {row.name for row in table.of_type("name")}
+    weapon, equipment = table.by_name["武器平台"], {row.name for row in NAME.attributes(table)}
     train, scored = (
         read_corpus(data / "ner/nd-ner" / f"{name}.txt", renames=NOT_EQUIPMENT) for name in ("train", split)
     )

@@ -30,12 +30,10 @@ class NameGrower:
     def __init__(self, table: Table, cores: CoreFinder) -> None:
         named = attributes_where(table, lambda kind: kind.is_designation)
         self._cores = cores
-        counted = "|".join(
-            ["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted", *named), key=len, reverse=True))]
-        )
+        counted = "|".join(["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted"), key=len, reverse=True))])
         self._piece = re.compile(f"(?P<count>(?:[0-9]{{1,2}}|[双三四六八])(?:{counted}))|{_PIECES}")
         self.nouns = nouns_of(table, named)
-        self.markers = phrase_set(table.words_for("marker", *named))
+        self.markers = phrase_set(table.words_for("marker"))
         self._objects = set(table.words_for("object"))
         self._verbs = {*self._objects, *(cue for row in table.attributes for cue in row.after)}
         self._aliasing = {cue for row in attributes_where(table, lambda kind: kind.is_other_name) for cue in row.before}

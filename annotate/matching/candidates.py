@@ -51,8 +51,8 @@ class CandidateFinder:
         self._cores = cores
         self._grower = grower
         named = attributes_where(table, lambda kind: kind.is_designation)
-        self._naming_markers = set(table.words_for("naming marker", *named))
-        self._numbering_markers = set(table.words_for("numbering marker", *named))
+        self._naming_markers = set(table.words_for("naming marker"))
+        self._numbering_markers = set(table.words_for("numbering marker"))
         self._listed_prefixes = set(table.words_for("prefix", *named))
         learned = (
             word for word in gazetteer.usual_prefixes() if self._can_name(word) and not cores.opens_with_stop(word)

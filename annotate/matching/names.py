@@ -13,6 +13,7 @@ from wuku.text.characters import HAN, LETTERS
 from wuku.text.phrases import phrase_set
 from wuku.values.quantities import FoundQuantity
 from wuku.values.reader import ValueReader
+from wuku.values.types import NAME
 
 _LEADING_NUMBER = re.compile(r"(?<![0-9A-Za-z])[0-9]{2,4} $")
 _NICKNAME = re.compile(rf" ?([{HAN}]{{2,5}}?)(?= ?[(是])")  # an entry opens with its whole name: C-46突击队员是…
@@ -38,7 +39,10 @@ class NameFinder:
         self._brands = phrase_set(
             brand for brand in gazetteer.brands if looks_proper(brand) and not cores.is_stop(brand)
         )
-        self._not_names = phrase_set(table.words_for("not a name"))
+        listed = table.words.get("not a name", {})  # those for the type are its false markers, such as 型号
+        self._not_names = phrase_set(
+            table.words_for("not a name"), *(listed.get(row.name, ()) for row in NAME.attributes(table))
+        )
 
     def find(self, text: str, title: str, own: ParsedName, taken: bytes, quantities: list[FoundQuantity]) -> list[Name]:
         """The names outside what is `taken`, in order. Certain ones do not overlap."""

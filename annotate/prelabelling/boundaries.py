@@ -16,10 +16,9 @@ from annotate.prelabelling.wordlists import matching_form
 from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
-from wuku.values.quantities import Quantities
+from wuku.values.reader import ValueReader
+from wuku.values.types import NAME, PERSON, type_of
 
-_NUMBERED = ("name", "place", "organisation", "formation")
-_INSTITUTIONS = ("organisation", "formation")
 _REACH = 24
 _SUFFIX = r"-? ?[0-9]{1,4}(?:[a-z]{1,3}[0-9]?)?(?:/[a-z](?![a-z0-9-]))*(?!\.?[0-9]|[a-z%年月日])"
 _YEAR = re.compile("(?:19|20)[0-9]{2}")
@@ -48,11 +47,11 @@ class BoundaryRules:
         self._prefixes = {row: phrase_set(words("prefix", row)) for row in table.attributes}
         self._markers, self._counted = phrase_set(words("marker")), phrase_set(words("counted"))
         self._stops = set(words("stop"))
-        self._quantities = Quantities(table.units)
-        self._people = phrase_set(word for word, row in listed.items() if row.type == "person")
-        abbreviations = {word: row for row in table.of_type("name") for word in words("prefix", row)}
+        self._values = ValueReader(table)
+        self._people = phrase_set(word for word, row in listed.items() if type_of(row) is PERSON)
+        abbreviations = {word: row for row in NAME.attributes(table) for word in words("prefix", row)}
         for word, row in listed.items():  # F-16 in a list shows that F-22 is equipment too
-            if row.type == "name" and (match := _LISTED_DESIGNATION.match(word)):
+            if type_of(row) is NAME and (match := _LISTED_DESIGNATION.match(word)):
                 abbreviations.setdefault(match[1], row)
         self._abbreviations = Phrases(abbreviations)
         self._suffix = re.compile(_SUFFIX)
@@ -85,7 +84,7 @@ class BoundaryRules:
         """
         position = start
         while start - position < 3 * _REACH:
-            end = position - (row.type == "name" and joins_over_space(text, position))
+            end = position - (type_of(row) is NAME and joins_over_space(text, position))
             length = next(filter(None, self._pieces(text, end, row, short and position == start)), 0)
             if not length or end - length < floor:
                 break
@@ -94,13 +93,13 @@ class BoundaryRules:
 
     def _pieces(self, text: str, end: int, row: Attribute, short: bool) -> Iterator[int]:
         """The length of each thing that may end at `end` and join."""
-        if row.type == "name":
+        if type_of(row) is NAME:
             yield self._calibre(text, end)
-        if row.type in _NUMBERED:
+        if type_of(row) is NAME or type_of(row).has_suffix:
             yield self._number(text, end, row, short)
-        if row.type == "name":
+        if type_of(row) is NAME:
             yield self._modifier(text, end, row) or (0 if short else self._adjective(text, end))
-        if row.type in _INSTITUTIONS:
+        if type_of(row).is_institution:
             yield self._person(text, end)
             before = end - self._modifier(text, end, row)  # 第82 + 空降 + 师
             if before < end and (number := self._number(text, before, row, short=False)):
@@ -111,10 +110,10 @@ class BoundaryRules:
         marker = self._markers.ending_at(text, end) or self._counted.ending_at(text, end)
         stop = end - len(marker)
         number = _ending(_CODE_AT_END, text, stop) or _ending(_NUMERALS_AT_END, text, stop)
-        prefix = self._prefixes[row].ending_at(text, stop - len(number)) if row.type != "name" else ""
+        prefix = self._prefixes[row].ending_at(text, stop - len(number)) if type_of(row) is not NAME else ""
         if not number.isascii():  # 一团 and 三军 are words
             fits = bool(prefix) or len(number) > 1
-        elif row.type == "name":
+        elif type_of(row) is NAME:
             fits = any(map(str.isdigit, number)) and (bool(marker) or len(number) > (2 if short else 1))
         else:
             fits = number.isdigit() and bool(prefix or marker or not _YEAR.fullmatch(number))
@@ -124,8 +123,8 @@ class BoundaryRules:
         """Rule 2."""
         stop = end - len(self._counted.ending_at(text, end))
         window = text[max(0, stop - _REACH) : stop]
-        found = self._quantities.find(window)
-        if found and found[-1][1] == len(window) and found[-1][2].is_calibre:
+        found = self._values.quantities.find(window)
+        if found and found[-1][1] == len(window) and self._values.stands_in_name(found[-1][2]):
             return end - stop + len(window) - found[-1][0]
         return 0
 

@@ -43,7 +43,7 @@ class AliasRule:
         self._aliases, named = ALIAS.attributes(table), NAME.attributes(table)
         self._nouns = phrase_set(table.words_for("noun", *named))
         self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named))
-        self._markers = phrase_set(table.words_for("marker", *named))
+        self._markers = phrase_set(table.words_for("marker"))
         self._stops = phrase_set(word for word in table.words_for("stop", *siblings.rows) if len(word) == 1)
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:

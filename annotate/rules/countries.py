@@ -33,9 +33,9 @@ class CountryRule:
     def __init__(self, domain: Domain, siblings: Siblings) -> None:
         table, self._siblings, self._countries = domain.table, siblings, domain.values.countries
         self._origin = siblings.rows[0]
-        self._suffixes = phrase_set(table.words_for("short country", *siblings.rows))
-        self._markers = phrase_set(table.words_for("naming marker", *NAME.attributes(table)))
-        self._owners = phrase_set(table.words_for("owner", *siblings.rows))
+        self._suffixes = phrase_set(table.words_for("short country"))
+        self._markers = phrase_set(table.words_for("naming marker"))
+        self._owners = phrase_set(table.words_for("owner"))
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text = passage.text

@@ -9,7 +9,7 @@ from annotate.rules.interface import Domain, Passage, Proposal, Settled
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
 from wuku.text.sentences import CLAUSE_ENDS, clause_end, clause_start
-from wuku.values.types import COUNTRY, NAME, attributes_where
+from wuku.values.types import NAME, attributes_where
 
 _TAIL = re.compile(r"(?:之一)?(?:\([^()]*\))?[ .]*$")
 _COUNTED = re.compile("第?[0-9一二三四五六七八九新]+[代管]")
@@ -28,7 +28,7 @@ class KindRule:
         self._pronouns = phrase_set(table.words_for("pronoun"))
         self._copulas = phrase_set(table.words_for("copula", *self._rows))
         self._false_copulas = phrase_set(table.words_for("not before", *self._rows))
-        owners = table.words_for("owner", *COUNTRY.attributes(table))
+        owners = table.words_for("owner")
         self._openers = phrase_set(*(row.before for row in self._rows), owners, self._cores.countries.meanings)
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:

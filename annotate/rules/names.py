@@ -24,7 +24,7 @@ class NameRule:
         self._finder = NameFinder(table, domain.gazetteer, domain.cores(*siblings.rows), domain.values)
         self._introducers = domain.siblings(ALIAS, FOREIGN).before
         self._part_nouns = phrase_set(table.own_words("noun", *PART.attributes(table)))
-        self._copulas = phrase_set(table.words_for("copula", *siblings.rows))
+        self._copulas = phrase_set(table.words_for("copula"))
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text, title, own = passage.text, _CLOSING_REMARK.sub("", passage.title), self._parser.parse(passage.title)

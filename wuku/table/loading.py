@@ -9,9 +9,10 @@ from typing import Any
 
 import wuku_synonyms
 
-from wuku.errors import InputError, WukuError
+from wuku.errors import InputError, WukuError, warn
 from wuku.io.sheets import Row, read_rows, write_rows
-from wuku.table.schema import CALIBRE, ROLES, TYPES, Attribute, Table, Unit
+from wuku.table.roles import ROLES
+from wuku.table.schema import CALIBRE, TYPES, Attribute, Table, Unit
 from wuku.text.normalising import key_of, normalise
 
 BUNDLED = Path(wuku_synonyms.__file__).parent
@@ -86,10 +87,10 @@ def _items(cell: str) -> list[str]:
     return re.findall(r"[^\s、,;|]+", normalise(cell))
 
 
-def _rows(folder: Path, name: str, *required: str) -> Iterator[tuple[Path, int, Row]]:
+def _rows(folder: Path, name: str, *required: str, optional: Sequence[str] = ()) -> Iterator[tuple[Path, int, Row]]:
     for path in dict.fromkeys((_COMMON / name, folder / name)):
         if path.exists():
-            yield from ((path, line, row) for line, row in read_rows(path, required))
+            yield from ((path, line, row) for line, row in _read(path, required, optional))
 
 
 def _units(folder: Path) -> dict[str, Unit]:
@@ -153,16 +154,38 @@ def _fault_in(attribute: Attribute, units: dict[str, Unit]) -> str | None:
 
 def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, list[str]]]:
     words: dict[str, dict[str, list[str]]] = {}
-    names = {attribute.name for attribute in attributes}
-    for path, line, row in _rows(folder, "words.csv", "role", "words"):
-        role, scope = normalise(row["role"]).lower(), row.get("for", "")
-        scope = scope if scope in names else scope.lower()
-        if role not in ROLES:
-            raise InputError(path, line, f"the role {row['role']!r} is not one of {', '.join(ROLES)}")
-        if role == "era" and not re.fullmatch(r"\d{4}/\d{4}", scope):
-            raise InputError(path, line, f"an era is for a span of years such as 1939/1945, not {scope!r}")
-        if role != "era" and scope not in ("", *TYPES, *names):
-            raise InputError(path, line, f"{scope!r} is neither a type nor an attribute in attributes.csv")
-        words.setdefault(role, {}).setdefault(scope, []).extend(_items(row["words"]))
+    types = dict(zip(TYPES, TYPES, strict=True)) | {attribute.name: attribute.type for attribute in attributes}
+    for path, line, row in _rows(folder, "words.csv", "role", "words", optional=["for"]):
+        role, scope, items = normalise(row["role"]).lower(), row.get("for", ""), _items(row["words"])
+        scope = scope if scope in types else scope.lower()
+        if problem := _fault_in_words(role, scope, items, types):
+            raise InputError(path, line, problem)
+        if scope and role != "era":
+            narrows, serves = ROLES[role]
+            if narrows is not None and types[scope] not in narrows:
+                if types[scope] not in serves:  # 0.2.0 took such a row, so it is no error
+                    warn(f"{path}, line {line}", _unread_scope(role, scope))
+                    continue
+                scope = ""
+        words.setdefault(role, {}).setdefault(scope, []).extend(items)
     # Designations hold a calibre unless the table says otherwise, as tables written for 0.2.0 expect.
     return {"in name": {"": [CALIBRE]} if "marker" in words else {}} | words
+
+
+def _fault_in_words(role: str, scope: str, items: list[str], types: dict[str, str]) -> str | None:
+    if role not in ROLES:
+        return f"the role {role!r} is not one of {', '.join(ROLES)}"
+    if role == "era":
+        is_years = re.fullmatch(r"\d{4}/\d{4}", scope)
+        return None if is_years else f"an era is for a span of years such as 1939/1945, not {scope!r}"
+    if scope and scope not in types:
+        return f"{scope!r} is neither a type nor an attribute in attributes.csv"
+    if role == "quote" and any(len(marks) != 2 for marks in items):
+        return "a quote is an opening and a closing mark with nothing between them, such as 《》"
+    return None
+
+
+def _unread_scope(role: str, scope: str) -> str:
+    narrows, serves = ROLES[role]
+    choices = "".join(f", or {kind}" for kind in (*(narrows or ()), *serves))
+    return f"the row has no effect, since no {role!r} is read for {scope}; make `for` empty{choices}"

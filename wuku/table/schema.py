@@ -22,38 +22,6 @@ TYPES = (
     "text",
     "relation",
 )
-ROLES = (
-    "noun",
-    "marker",
-    "naming marker",
-    "numbering marker",
-    "modifier",
-    "counted",
-    "prefix",
-    "not a name",
-    "not a cue",
-    "not before",
-    "not after",
-    "short country",
-    "owner",
-    "era",
-    "filler",
-    "stop",
-    "pronoun",
-    "copula",
-    "object",
-    "not a predicate",
-    "hedge",
-    "rumour",
-    "denial",
-    "source",
-    "headline",
-    "no value",
-    "in name",
-    "code of",
-    "context",
-    "quote",
-)
 CALIBRE = "1米"  # 0.2.0 had no `in name` row, and let any length up to this stand in a name
 
 
@@ -78,7 +46,7 @@ class Attribute:
 
 @dataclass
 class Table:
-    """Attributes, with the words, units and countries that matching needs. All spellings are folded."""
+    """Attributes, with the words, units and countries that matching needs. All spellings are normalised."""
 
     attributes: list[Attribute]
     words: dict[str, dict[str, list[str]]]  # role → what the words are for ("" for all) → words
