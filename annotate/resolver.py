@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
         return weight + 2 * bool(self.pair), -self.cue.distance if self.cue else 0
 
     def describe(self, note: str) -> str:
-        return ", ".join(str(part) for part in (self.pair, self.cue, note) if part)
+        return ", ".join(map(str, filter(None, (self.pair, self.cue, note))))
 
 
 def _bars_of(table: Table, row: Attribute) -> tuple[tuple[str, ...], ...]:
@@ -120,7 +120,7 @@ class Resolver:
         if text[start:end] in self._never[row]:
             return "listed as no name"
         bars = self._bars.get(row)
-        if bars and (text.endswith(bars[0], 0, start) or text.startswith(bars[1], end)):
+        if bars and (text.endswith(bars[0], 0, start) or text.startswith(bars[1], end + (text[end : end + 1] == "”"))):
             return "ruled out by the word beside it"
         if evidence.pair:  # then it is of this kind of thing, and came true unless the infobox hedges too
             text, start, end = evidence.pair.value, 0, len(evidence.pair.value)

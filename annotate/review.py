@@ -1,7 +1,7 @@
 """Choosing the entries whose correction would teach a model most for the reading that it costs."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,6 +30,11 @@ class Pick(NamedTuple):
     reasons: list[str]
 
 
+class _Ruled(NamedTuple):
+    spans: Sequence[Span] = ()  # the rules' labels
+    confirmed: Container[int] = ()  # the starts of those that the infobox states
+
+
 def rank_for_review(
     entries: Sequence[Entry], predictions: Sequence[Document], table: Table, corrected: Sequence[Document] = ()
 ) -> list[Pick]:
@@ -39,7 +44,7 @@ def rank_for_review(
     Left out are those without text or outside the domain, those like a `corrected` one, and all but the best of each
     group of near-duplicates.
     """
-    pairs = _with_rule_spans(entries, predictions, table) if entries else [(item, []) for item in predictions]
+    pairs = _with_rule_spans(entries, predictions, table) if entries else [(item, _Ruled()) for item in predictions]
     pairs = [(document, ruled) for document, ruled in pairs if document.text.strip()]
     counts = Counter(span.label for document, _ in pairs for span in document.spans)
     rare = {row.name for row in table.attributes if counts[row.name] < _RARE_SHARE * counts.total()}
@@ -59,14 +64,15 @@ def rank_for_review(
 
 def _with_rule_spans(
     entries: Sequence[Entry], predictions: Sequence[Document], table: Table
-) -> list[tuple[Document, list[Span]]]:
+) -> list[tuple[Document, _Ruled]]:
     load_dictionary()
     gazetteer_builder = GazetteerBuilder(table)
     labeller = Labeller(table, gazetteer_builder.gazetteer(entries))
     pairs = zip(entries, predictions, strict=True)
-    return [
-        (document, labeller.label(entry).spans) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)
-    ]
+    annotated = (
+        (document, labeller.label(entry)) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)
+    )
+    return [(document, _Ruled(annotation.spans, annotation.confirmed)) for document, annotation in annotated]
 
 
 def _groups(documents: Sequence[Document]) -> list[int]:
@@ -92,30 +98,26 @@ def _with_things(document: Document) -> Document:
     return replace(document, spans=spans)
 
 
-def _unsure_owners(document: Document, ruled: list[Span], names: set[str]) -> list[Span]:
+def _unsure_owners(document: Document, ruled: _Ruled, names: set[str]) -> list[Span]:
     """Values with no owner, and those of the title's infobox that the model gives to other things only."""
     values = [span for span in document.spans if span.label not in names]
     of_title = {(span.label, span.text) for span in values if span.thing == 0}
-    backed = {(span.label, span.text) for span in ruled if _is_from_infobox(span)} - of_title
+    backed = {(span.label, span.text) for span in ruled.spans if span.start in ruled.confirmed} - of_title
     return _once(span for span in values if span.thing is None or (span.label, span.text) in backed)
 
 
-def _is_from_infobox(span: Span) -> bool:
-    return (span.evidence or "").startswith("infobox")
-
-
-def _weigh(document: Document, ruled: list[Span], rare: set[str], names: set[str]) -> Pick:
+def _weigh(document: Document, ruled: _Ruled, rare: set[str], names: set[str]) -> Pick:
     predicted = {(span.start, span.end, span.label) for span in document.spans}
-    missed = _once(span for span in ruled if (span.start, span.end, span.label) not in predicted)
-    against_infobox = [span for span in missed if _is_from_infobox(span)]
-    against_cues = [span for span in missed if not _is_from_infobox(span)]
+    missed = _once(span for span in ruled.spans if (span.start, span.end, span.label) not in predicted)
+    against_infobox = [span for span in missed if span.start in ruled.confirmed]
+    against_cues = [span for span in missed if span.start not in ruled.confirmed]
     owners = _unsure_owners(document, ruled, names) if names else []
     links = [replace(s, label=x.relation, confidence=x.confidence) for s in document.spans for x in s.links]
     # A value's confidence is that of the whole fact, so a doubt between two owners lowers it too.
     unsure_first = sorted([*document.spans, *links], key=lambda span: span.confidence or 1)
     doubts = [(1 - span.confidence, span) for span in _once(unsure_first) if span.confidence is not None]
     # Each rare attribute counts once, or a list of specifications would outweigh everything.
-    rarities = list({span.label: span for span in (*ruled, *document.spans) if span.label in rare}.values())
+    rarities = list({span.label: span for span in (*ruled.spans, *document.spans) if span.label in rare}.values())
     weight = sum(doubt for doubt, _ in doubts) + len(against_infobox)
     weight += _CUE_WEIGHT * len(against_cues) + _RARE_WEIGHT * len(rarities) + _OWNER_WEIGHT * len(owners)
     reasons = {

@@ -12,6 +12,7 @@ from wuku.table import Table
 from wuku.text.characters import HAN
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.segmentation import cut, is_proper, word_across, word_class
+from wuku.text.sentences import CLAUSE_ENDS
 from wuku.values.types import attributes_where
 
 _PIECES = rf"(?P<code>-?{CODE})|(?P<quoted>{QUOTED})|(?P<gloss>\([^()。\n]{{1,60}}\))|(?P<joint>[/-]| (?! ))"
@@ -33,6 +34,8 @@ class NameGrower:
         counted = "|".join(["[×xX][0-9]", *map(re.escape, sorted(table.words_for("counted"), key=len, reverse=True))])
         self._piece = re.compile(f"(?P<count>(?:[0-9]{{1,2}}|[双三四六八])(?:{counted}))|{_PIECES}")
         self.nouns = nouns_of(table, named)
+        last_characters = re.escape("".join({noun[-1] for noun in self.nouns.meanings}))
+        self._noun_ahead = re.compile(f"[^的是{CLAUSE_ENDS}]{{1,16}}?[{last_characters}\\0]")  # spares most segmenting
         self.markers = phrase_set(table.words_for("marker"))
         self._objects = set(table.words_for("object"))
         self._verbs = {*self._objects, *(cue for row in table.attributes for cue in row.after)}
@@ -104,9 +107,11 @@ class NameGrower:
 
     def _unknown_word(self, text: str, start: int) -> str:
         """A nickname or modifier that the table lacks. It counts only if a type noun follows."""
-        run = None if self._cores.opens_with_stop(text, start) else _HAN_RUN.match(text, start)
-        word = cut(run[0])[0] if run else ""
-        if not word or self._cores.is_stop(word) or word in self._aliasing:
+        run = _HAN_RUN.match(text, start)
+        if not run or self._cores.opens_with_stop(text, start) or not self._noun_ahead.match(text, start):
+            return ""
+        word = cut(run[0])[0]
+        if self._cores.is_stop(word) or word in self._aliasing:
             return ""
         if len(word) == 1 or is_proper(word):
             return word

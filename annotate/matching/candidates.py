@@ -167,14 +167,18 @@ class CandidateFinder:
 
     def _before_heads(self, text: str) -> Iterator[Candidate]:
         """Names in Chinese, which show only by the marker or type noun after them."""
-        last_end = -1
-        for end, head_end in self._heads.spans(text):
+        heads, grower = self._heads.spans(text), self._grower
+        last_end, leads_to_noun = -1, set()
+        for start, end in reversed(heads):  # most modifiers stand in plain prose, and segmenting is slow
+            if end in leads_to_noun or text[start:end] in grower.nouns:
+                leads_to_noun.add(start)
+        for end, head_end in heads:
             head, follows_head, last_end = text[end:head_end], end == last_end, head_end
-            if head not in self._grower.generic or not end or not _HAN.match(text, end - 1):
+            if head not in grower.generic or not end or not _HAN.match(text, end - 1):
                 continue
-            if head in self._grower.markers:
+            if head in grower.markers:
                 yield from self._before_marker(text, end, head, follows_head)
-            elif not follows_head and len(head) > 1 and not word_across(text, end):
+            elif not follows_head and len(head) > 1 and end in leads_to_noun:
                 yield from self._before_noun(text, end)
 
     def _before_marker(self, text: str, end: int, marker: str, follows_head: bool) -> Iterator[Candidate]:
@@ -205,8 +209,10 @@ class CandidateFinder:
             yield Candidate(min(start, end - len(known)), end, "unlisted name", Needs.NEVER_SURE, Needs.NOUN)
 
     def _before_noun(self, text: str, end: int) -> Iterator[Candidate]:
-        start = self._cores.start_of(text, 0, end, self._grower.generic)
         known = self._known_cores.ending_at(text, end)
+        if not known and self._cores.closes_with_stop(text, end) or word_across(text, end):
+            return
+        start = self._cores.start_of(text, 0, end, self._grower.generic)
         if known and len(known) >= end - start and not word_across(text, end - len(known)):
             is_distinct = len(known) > 2 and looks_proper(known)
             yield Candidate(

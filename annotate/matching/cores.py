@@ -29,6 +29,9 @@ class CoreFinder:
         """Whether a stop word of several characters begins here, even one that jieba would cut up."""
         return len(self._stops.starting_at(text, start)) > 1
 
+    def closes_with_stop(self, text: str, end: int) -> bool:
+        return bool(self._stops.ending_at(text, end))
+
     def start_of(self, text: str, floor: int, end: int, breaks: Container[str], allowed: Container[str] = ()) -> int:
         """The start of the core that ends at `end`. It holds none of `breaks`, and is empty if a stop word is there.
 
@@ -36,6 +39,8 @@ class CoreFinder:
         """
         run = _REVERSED_RUN.match(text[max(floor, end - _LONGEST) : end][::-1])
         words = run[0][::-1].rpartition("的")[2] if run else ""  # no name holds 的, and less to cut is faster
+        if not words:
+            return end
         for _, past in self.countries.spans(words)[-1:]:  # jieba's dictionary joins some to the next word
             words = words[past:] or words
         start = end

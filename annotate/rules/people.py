@@ -13,6 +13,8 @@ from wuku.text.segmentation import cut, word_across, word_class
 
 _NAME = re.compile(rf"(?:[{HAN}]{{1,8}}|[{LETTERS}])(?:[·.](?:[{HAN}]{{1,12}}|[{LETTERS}])){{1,8}}|[{HAN}]{{1,10}}")
 _SET_OFF = re.compile(rf"(?<![^由是、,。 \n])[{HAN}]{{2,3}}$")
+_MAY_HOLD_NAME = re.compile(f"·[{HAN}]+$|[由、][{HAN}]{{2,6}}$")
+_REACH = 14
 _JOINT = re.compile(" ?[、和与及/,] ?")
 _LONGEST_LIST = 30
 _LEAST_NAMESAKES = 5
@@ -66,8 +68,9 @@ class PersonRule:
     def _start(self, text: str, end: int, own: Phrases[bool]) -> int:
         """The longest of a known name, a transliterated one, and a short one that stands apart with a surname."""
         known = own.ending_at(text, end) or self._known.ending_at(text, end)
-        starts = [end if len(known) < 3 and word_across(text, end - len(known)) else end - len(known)]
-        start = self._cores.start_of(text, 0, end, self._breaks)
+        starts = [end if 0 < len(known) < 3 and word_across(text, end - len(known)) else end - len(known)]
+        lead = text[max(0, end - _REACH) : end]
+        start = self._cores.start_of(text, 0, end, self._breaks) if _MAY_HOLD_NAME.search(lead) else end
         name = text[start:end].removeprefix("人")  # 美国人…
         if looks_proper(name) and (
             "·" in name or text[start - 1 : start] in ("由", "、") and word_class(name)[:2] == "nr"

@@ -146,3 +146,48 @@ def test_another_domain_needs_only_another_table():
         ("茄科", "科"),
         ("2015年2月10日", "批准时间"),
     ]
+
+
+def test_operators_are_not_the_origin(labeller):
+    text = "该机由法国研制，装备法国空军，并出口到印度、埃及等国。巴西也订购了它。"
+    assert labels(labeller, text, 国家="法国") == [
+        *[("法国", "国家")] * 2,
+        *((country, "使用国") for country in ("印度", "埃及", "巴西")),
+    ]
+
+
+def test_in_news_a_force_may_be_origin_or_operator(labeller):
+    annotation = labeller.label(Entry("1", "", [], ["日军F-35战斗机坠毁。这座岛是英国的一部分。"]))
+    assert [span.text for span in annotation.spans] == ["F-35战斗机"]
+    assert annotation.doubts[0] == (0, 1, ("国家", "使用国"))
+
+
+def test_hull_numbers_and_prices(labeller):
+    assert labels(labeller, "青石号（DDG-71）和白鹭号（舷号：530）单价约9亿美元，总造价18亿美元。") == [
+        ("青石号", "实体"),
+        ("DDG-71", "舷号"),
+        ("白鹭号", "实体"),
+        ("530", "舷号"),
+        ("9亿美元", "造价"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "expected"),
+    [
+        ("某型舰", "原定2015年退役。", []),
+        ("某型鱼雷", "该雷1984年首次发射。", []),
+        ("某型卫星", "它于1984年发射。", [("1984年", "发射时间")]),
+        ("歼16", "歼16青石飞机公司研制。", [("歼16", "实体"), ("青石飞机公司", "研制单位")]),
+        ("某型机", "它是一种现代化多功能喷气战斗机。", [("现代化多功能喷气战斗机", "类型")]),
+        ("某型机", "它是第三代战斗机之一。", [("第三代战斗机", "类型")]),
+    ],
+)
+def test_plans_firings_and_boundaries(labeller, title, text, expected):
+    assert labels(labeller, text, title) == expected
+
+
+def test_the_infobox_pair_behind_a_span_is_kept(labeller):
+    annotation = labeller.label(Entry("1", "甲", [("首飞", "1990年")], ["1990年首飞，1995年服役。"]))
+    assert {start: pair.key for start, pair in annotation.confirmed.items()} == {0: "首飞"}
+    assert annotation.matched == {"首飞时间"}

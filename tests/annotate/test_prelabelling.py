@@ -120,6 +120,7 @@ def test_prelabel_in_a_work_folder(run, tmp_path, monkeypatch):
     first, second = read_corpus(tmp_path / "corpus.bio")
     assert [(span.text, span.label) for span in first.spans] == [("重型飞盘", "武器平台"), ("关岛", "军事地名")]
     assert second.text == "随后返航。"
+    (tmp_path / "corpus.bio").write_text("mine")
     assert "--overwrite" in run(*command, fails=True)
     assert "both input" in run(*command, "-o", "地名.txt", "--overwrite", fails=True)
     assert "predictions" in run(*command, "-o", "tasks.json")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -93,10 +94,14 @@ def _rows(folder: Path, name: str, *required: str, optional: Sequence[str] = ())
             yield from ((path, line, row) for line, row in _read(path, required, optional))
 
 
-def _units(folder: Path) -> dict[str, Unit]:
+@cache
+def _registry() -> Any:
     import pint
 
-    registry: pint.UnitRegistry = pint.UnitRegistry()
+    return pint.UnitRegistry()
+
+
+def _units(folder: Path) -> dict[str, Unit]:
     units = {}
     for path, line, row in _rows(folder, "units.csv", "unit", "spellings"):
         definition = row["unit"]
@@ -104,7 +109,7 @@ def _units(folder: Path) -> dict[str, Unit]:
             unit = Unit(definition, 1.0)
         else:
             try:
-                quantity: Any = registry.Quantity(definition).to_base_units()
+                quantity: Any = _registry().Quantity(definition).to_base_units()
             except Exception as error:  # pint passes on whatever its expression parser raises
                 raise InputError(path, line, f"{definition!r} is not a unit that pint knows") from error
             unit = Unit(str(quantity.dimensionality), float(quantity.magnitude))
