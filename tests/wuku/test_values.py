@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wuku.table import Attribute, Table
+from wuku.table import Table
 from wuku.table.schema import TYPES
 from wuku.text.normalising import normalise
 from wuku.values.lists import split_items
@@ -268,14 +268,6 @@ def test_a_stored_qualifier_and_an_infobox_one_count(values, table):
     assert values.item(attribute, "300公里", qualifier="以上") == values.items(attribute, "300公里以上(估计)")[0]
 
 
-PRICE = Attribute("价格", "JG", type="quantity", units=["美元"])
-
-
-@pytest.fixture(scope="module")
-def prices(table):
-    return ValueReader(Table([PRICE], table.words, table.units, table.countries))
-
-
 @pytest.mark.parametrize(
     ("text", "value", "unit"),
     [
@@ -291,13 +283,14 @@ def prices(table):
         ("¥500", None, None),
     ],
 )
-def test_a_price_keeps_its_currency(prices, text, value, unit):
-    assert in_context(prices, PRICE, text)[:2] == (value, unit)
+def test_a_price_keeps_its_currency(values, table, text, value, unit):
+    assert in_context(values, table.by_name["造价"], text)[:2] == (value, unit)
 
 
-def test_prices_in_two_currencies_neither_agree_nor_conflict(prices):
-    dollars, pounds, more = (prices.item(PRICE, text) for text in ("1亿美元", "1亿英镑", "2亿美元"))
-    kind = type_of(PRICE)
+def test_prices_in_two_currencies_neither_agree_nor_conflict(values, table):
+    price = table.by_name["造价"]
+    dollars, pounds, more = (values.item(price, text) for text in ("1亿美元", "1亿英镑", "2亿美元"))
+    kind = type_of(price)
     assert not kind.agrees(dollars, pounds)
     assert not kind.conflicts(dollars, pounds)
     assert kind.conflicts(dollars, more)
@@ -310,10 +303,9 @@ def test_the_table_says_what_can_stand_in_a_name(values, table):
     assert not ValueReader(Table([], {}, table.units, {})).stands_in_name(bore)
 
 
-def test_the_manual_gives_the_values_that_the_reader_does(values, prices, table):
+def test_the_manual_gives_the_values_that_the_reader_does(values, table):
     manual = (Path(__file__).parents[2] / "docs" / "values.md").read_text("utf-8")
     rows = re.findall(r"^\| ([^|]+) \| (\w+) \| `([^`]+)` \|", manual, re.MULTILINE)
     assert len(rows) > 30
     for words, label, value in rows:
-        read = prices.read(PRICE, words) if label == "造价" else values.read(table.by_name[label], words)
-        assert read.value == json.loads(value), words
+        assert values.read(table.by_name[label], words).value == json.loads(value), words

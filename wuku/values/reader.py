@@ -13,13 +13,6 @@ from wuku.values.types import Item, Value, type_of
 from wuku.values.units import currency_of
 
 
-class _Unpacked(Quantity):
-    """Unpacks into four, until knowledge/claims.py has moved to `ValueReader.items`."""
-
-    def __iter__(self) -> Any:
-        return iter(self[:4])
-
-
 class ValueReader:
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -58,15 +51,11 @@ class ValueReader:
 
     def parse(self, attribute: Attribute, normalised: str) -> list[Any]:
         """The values in an infobox cell, as a text might state them: periods, quantities, countries or strings."""
-        items = type_of(attribute).parse(self, attribute, normalised)
-        return [_Unpacked(*item) if isinstance(item, Quantity) else item for item in items]
+        return type_of(attribute).parse(self, attribute, normalised)
 
     def items(self, attribute: Attribute, normalised: str) -> list[Item]:
         """What `parse` finds, in the form that the attribute's type compares."""
-        items = (
-            type_of(attribute).comparable(self, attribute, item)
-            for item in type_of(attribute).parse(self, attribute, normalised)
-        )
+        items = (type_of(attribute).comparable(self, attribute, item) for item in self.parse(attribute, normalised))
         return [item for item in items if item]
 
     def units_of(self, attribute: Attribute) -> list[Unit]:
@@ -93,7 +82,3 @@ class ValueReader:
     def _stated(self, attribute: Attribute, text: str, start: int, end: int | None) -> Any:
         span = Context.of(text, start, len(text) if end is None else end).normalised()
         return type_of(attribute).item(self, attribute, span)
-
-    def normalise(self, attribute: Attribute, normalised: str) -> tuple[Any, str | None]:
-        """The former name of `read`."""
-        return self.read(attribute, normalised)[:2]
