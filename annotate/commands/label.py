@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from annotate.commands.options import entries_argument, rule_option, table_option
-from wuku.commands.cli import PATH, overwrite_option
+from wuku.commands.cli import PATH, encoding_option, overwrite_option
 from wuku.records import Document, Entry
 
 
@@ -15,25 +15,28 @@ from wuku.records import Document, Entry
 @click.option("-o", "--output", type=PATH, default="labels.jsonl", help="The file of documents with spans to write.")
 @table_option
 @rule_option
+@encoding_option
 @overwrite_option
-def label(entries: list[Path], output: Path, table: str | None, rule: str, overwrite: bool) -> None:
+def label(
+    entries: list[Path], output: Path, table: str | None, rule: str, encoding: str | None, overwrite: bool
+) -> None:
     """Label ENTRIES (default: entries.jsonl) as build-dataset does, and write each span with its evidence."""
     from wuku.io.guard import OutputGuard
     from wuku.io.jsonl import write_records
 
     with OutputGuard("annotate label", output, overwrite, entries):
-        count = write_records(output, _labelled(entries, table, rule))
+        count = write_records(output, _labelled(entries, table, rule, encoding))
     click.echo(f"Labelled {count:,} entries into {output}.")
 
 
-def _labelled(entries: list[Path], table: str | None, rule: str) -> Iterator[Document]:
+def _labelled(entries: list[Path], table: str | None, rule: str, encoding: str | None) -> Iterator[Document]:
     from annotate.corpus import Corpus
     from wuku.linking.subjects import SubjectFinder
     from wuku.parallel import map_chunks
     from wuku.table import load_table
     from wuku.values.reader import ValueReader
 
-    corpus = Corpus(entries, load_table(table), rule)
+    corpus = Corpus(entries, load_table(table), rule, encoding)
     subjects = SubjectFinder(corpus.table, ValueReader(corpus.table))
 
     def documents(chunk: Sequence[Entry]) -> list[Document]:

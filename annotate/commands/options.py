@@ -10,7 +10,7 @@ entries_argument = click.argument(
     "entries", type=PATH, nargs=-1, callback=lambda _, __, paths: list(paths) or [Path("entries.jsonl")]
 )
 table_option = click.option(
-    "--table", help="A table folder, or a bundled table: equipment, crops.  [default: ./table, else equipment]"
+    "--table", help="A table folder, or a bundled table: equipment, crops, films.  [default: ./table, else equipment]"
 )
 rule_option = click.option(
     "--rule",

@@ -119,3 +119,9 @@ def test_the_cells_of_a_pdfs_table_are_told_by_where_they_stand():
     grid = [(72, 640, "型号"), (200, 640, "全长"), (300, 640, "翼展"), (72, 620, "乙-2"), (290, 620, "50米")]
     (document,) = read_upload("a.pdf", pdf(pairs + grid))
     assert document.text.split("\n") == ["全长：47米", "最大起飞重量：220吨", "对比", "乙-2", "翼展：50米"]
+
+
+def test_deep_nesting_is_read_or_refused():
+    assert main_text("<font>" * 400 + "<div>" * 200 + LEAD).paragraphs == [LEAD]
+    with pytest.raises(WukuError, match="a.html: the page nests"):
+        read_upload("a.html", ("<div>" * 3000 + LEAD).encode())

@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from wuku.errors import WukuError, WukuWarning
-from wuku.io.files import FOLDER_DRAFT
 
 PATH = click.Path(path_type=Path)
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -41,13 +40,6 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str | None) -> s
 encoding_option = click.option(
     "--encoding", callback=_text_encoding, help="The encoding of the input, such as gbk or big5.  [default: detected]"
 )
-
-
-def refuse_replacing(output: Path, overwrite: bool) -> None:
-    """Guard a file or folder that took long to make, or that people edit."""
-    has_files = output.is_dir() and any(path.name != FOLDER_DRAFT for path in output.iterdir())
-    if (has_files or output.is_file() and output.stat().st_size) and not overwrite:
-        raise WukuError(f"{output} is not empty; choose another -o, or pass --overwrite")
 
 
 def _show_warning(show_others: Any, shown: set[str], message: Warning | str, *details: Any) -> None:

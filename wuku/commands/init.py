@@ -12,7 +12,9 @@ _TEMPLATES = Path(__file__).parents[1] / "templates"
 
 @click.command()
 @click.argument("folder", type=PATH)
-@click.option("--table", default="equipment", help="The table to start from: equipment, crops, entities, or a folder.")
+@click.option(
+    "--table", default="equipment", help="The table to start from: equipment, crops, films, entities, or a folder."
+)
 def init(folder: Path, table: str) -> None:
     """Make a work folder, with scrapy.cfg, settings and a table to edit. Files that are there already stay."""
     from wuku.io.files import draft_of

@@ -194,8 +194,3 @@ def write_folder(path: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
         else:
             new.rename(path)
             sync(path.parent)
-
-
-def refuse_overwriting_input(output: Path, *inputs: Path) -> None:
-    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(output, None, "is both input and output; choose another -o")

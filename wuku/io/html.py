@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from wuku.errors import WukuError
 from wuku.io.tables import table_lines
 
 _BLOCKS = {
@@ -26,6 +27,7 @@ _LONGEST_CELL = 300  # characters; a table with more in a cell lays out the page
 _MOST_SPANNED = 50  # rows or columns
 _ANCHOR = 10  # letters, which tell a line of the main text from a line of a menu
 _LONGEST_NAME = 16  # characters; a longer link on a line of its own is the headline of another page
+_DEEPEST = 256
 _SHORT_PAGE = 250  # characters; in less, trafilatura tells nothing apart
 
 
@@ -167,9 +169,12 @@ def main_text(html: str) -> MainText:
     import lxml.html
     import trafilatura
 
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (root := lxml.etree.fromstring(html.encode(errors="replace"), parser)) is None:
         return MainText(None, [])
+    lxml.etree.strip_tags(root, "font", "b", "i", "u", "strong", "em")  # old pages open hundreds, and close none
+    if root.xpath(f"boolean({'/*' * _DEEPEST})"):
+        raise WukuError(f"the page nests its elements more than {_DEEPEST} deep")
     lines = _Lines(root).lines
     top_headings = [line.text for line in lines if line.kind == "h1"]
     # The day on which a page was first published, and only where the page marks it as such

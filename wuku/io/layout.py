@@ -12,7 +12,7 @@ from wuku.io.wrapping import soft_breaks, unwrap
 from wuku.records import Span
 
 _TABLE = re.compile(r"^(?: *\|.*\| *(?:\n|\Z))+", re.MULTILINE)
-_CELL = re.compile(r"(?<=\|) *([^|\n]*)\|")
+_CELL = re.compile(r"(?<=\|)([^|\n]*)\|")
 _RULE = re.compile(r"[|: -]+")
 _MARKS = re.compile(
     r"^#{1,6} +|\*\*|(?:!\[[^][\n]{0,200}]|])\((?:https?:|[./#]|[\w-]+[./])[!-'*-~]{0,500}\)"
@@ -91,6 +91,6 @@ class Reflowed:
 
 
 def _cell(match: re.Match[str]) -> _Cell:
-    cell = _Cell(match[1].rstrip())
-    cell.start = match.start(1)
+    cell = _Cell(match[1].strip())
+    cell.start = match.end(1) - len(match[1].lstrip())
     return cell

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
 
-from wuku.errors import InputError, warn
+from wuku.errors import InputError, WukuError, warn
 from wuku.io.fields import Columns, with_usual_names
 from wuku.io.files import STANDARD_INPUT, decode, read_lines
 from wuku.io.jsonl import parse_objects
@@ -107,25 +107,33 @@ def _text(path: Path, reading: Reading) -> Iterator[Record]:
     if _OPENS_JSON.match(first):
         yield from _named(path, parse_objects(path, lines), reading.columns)
     elif _OPENS_PAGE.match(first) and path.suffix.lower() != ".md":
-        yield _page_record(_joined(path, lines, MAX_PAGE))
+        yield _page_record(path, _joined(path, lines, MAX_PAGE))
     elif path is STANDARD_INPUT if reading.lines is None else reading.lines:
         yield from (Record({"text": line}, number) for number, line in lines if line.strip())
     else:
         yield Record({"text": _joined(path, lines, MAX_TEXT, "; if each line is a document, pass --lines")})
 
 
-def _page_record(html: str) -> Record:
+def _page_record(path: Path, html: str) -> Record:
     from wuku.io.html import main_text
 
-    page = main_text(html)
+    try:
+        page = main_text(html)
+    except WukuError as error:
+        raise InputError(path, None, str(error)) from error
     fields = {"title": page.title, "url": page.url, "date": page.date}
     return Record({"text": "\n".join(page.paragraphs)} | {name: item for name, item in fields.items() if item})
 
 
-def _page(path: Path, reading: Reading) -> Iterator[Record]:
-    if path.stat().st_size > MAX_PAGE:
+def _saved_page(path: Path, content: bytes, reading: Reading) -> Record:
+    if len(content) > MAX_PAGE:
         raise InputError(path, None, f"is larger than the limit of {MAX_PAGE:,} bytes for a page")
-    yield _page_record(decode(path, path.read_bytes(), reading.encoding))
+    return _page_record(path, decode(path, content, reading.encoding))
+
+
+def _page(path: Path, reading: Reading) -> Iterator[Record]:
+    with path.open("rb") as file:
+        yield _saved_page(path, file.read(MAX_PAGE + 1), reading)
 
 
 def _page_archive(path: Path, reading: Reading) -> Iterator[Record]:
@@ -134,9 +142,9 @@ def _page_archive(path: Path, reading: Reading) -> Iterator[Record]:
 
     with path.open("rb") as file:
         parts = email.message_from_binary_file(file).walk()
-    for part in islice((part for part in parts if part.get_content_type() == "text/html"), 1):
-        record = _page_record(decode(path, part.get_payload(decode=True)[:MAX_PAGE], reading.encoding))  # type: ignore[arg-type, index]
-        yield Record(({"url": str(url)} if (url := part["Content-Location"]) else {}) | record.fields)
+    if page := next((part for part in parts if part.get_content_type() == "text/html"), None):
+        record = _saved_page(path, cast(bytes, page.get_payload(decode=True)), reading)
+        yield Record(({"url": str(url)} if (url := page["Content-Location"]) else {}) | record.fields)
 
 
 def _word(path: Path, _: Reading) -> Iterator[Record]:

@@ -8,12 +8,13 @@ from itertools import groupby
 Line = list[str]
 Grid = list[list[str]]
 
+_MOST_COLUMNS, _LONGEST_KEY = 64, 40  # every row is padded to the widest, and repeats the keys
 _DIGIT = re.compile(r"\d")
-_NUMBER = re.compile(r"[\d,.~～–-]*\d")
-_KEY_WITH_UNIT = re.compile(r"(.+?)\s*(?:[(（\[]([^()（）]{1,10})[)）\]]|/([A-Za-z/·]{1,8}))")
+_NUMBER = re.compile(r"-?\d[\d,.~～–-]*")
+_KEY_WITH_UNIT = re.compile(r"(.{1,40}?)\s*(?:[(（\[]([^()（）]{1,10})[)）\]]|/([A-Za-z/·]{1,8}))")
 _DESIGNATION = re.compile(r"[^(（/]*[\dA-Z]|.{2,}[号级型式號級]$")
 _SERIAL_COLUMNS = ("序号", "序號", "no.", "#")
-_NAME_COLUMNS = ("型号", "名称", "装备", "装备名称", "机型", "舰名", "型號", "名稱", "name", "model")
+_NAME_ENDINGS = ("型号", "型號", "名称", "名稱", "名", "型", "name", "model")
 _UNIT_COLUMNS = ("单位", "單位", "unit")
 _VALUE_COLUMNS = ("值", "数值", "数据", "参数", "参数值", "指标", "内容", "數值", "數據", "參數", "value")
 
@@ -21,17 +22,32 @@ _VALUE_COLUMNS = ("值", "数值", "数据", "参数", "参数值", "指标", "�
 def table_lines(rows: Sequence[Sequence[str | None]]) -> Iterator[Line]:
     """None stands for a place that the cell on its left spans."""
     filled = (row for row in rows if any(row))
-    for width, group in groupby(filled, lambda row: min(sum(cell is not None for cell in row), 3)):
-        if width == 3:
+    for shape, group in groupby(filled, _shape):
+        if shape == "run":
+            yield from (_run(row) for row in group)
+        elif shape == "grid":
             yield from _grid_lines([[cell or "" for cell in row] for row in group])
         else:
             yield from _narrow_lines([[cell for cell in row if cell is not None] for row in group])
 
 
+def _shape(row: Sequence[str | None]) -> str:
+    return "run" if len(row) > _MOST_COLUMNS else "grid" if sum(cell is not None for cell in row) > 2 else "pair"
+
+
+def _run(cells: Sequence[str | None]) -> Line:
+    return [piece for cell in cells if cell for piece in ("；", cell)][1:]
+
+
 def _narrow_lines(rows: Grid) -> Iterator[Line]:
     """Keys with their values, unless the first column lists things: 型号 | 全长 over 甲-1 | 47米."""
     names = [row[0] for row in rows[1:]]
-    if len(rows[0]) == 2 and rows[0][0].lower() in _NAME_COLUMNS and names and all(map(_DESIGNATION.match, names)):
+    if (
+        len(rows[0]) == 2
+        and rows[0][0].lower().endswith(_NAME_ENDINGS)
+        and names
+        and all(map(_DESIGNATION.match, names))
+    ):
         return _things(rows, [])
     return (_pair(*filter(None, row)) for row in rows if any(row))
 
@@ -56,7 +72,7 @@ def _grid_lines(grid: Grid) -> Iterator[Line]:
     if not units and len(columns) <= 2:
         yield from _narrow_lines(rows) if rows else ()
     elif len(rows) == 1 and len(columns) % 2:
-        yield [piece for cell in rows[0] for piece in ("；", cell)][1:]
+        yield _run(rows[0])
     elif not units and _holds_pairs(rows):
         yield from (_pair(*pair) for row in rows for pair in zip(row[::2], row[1::2], strict=True) if any(pair))
     elif units or _has_a_thing_in_each_column(rows):
@@ -73,7 +89,7 @@ def _things(records: Grid, units: list[str]) -> Iterator[Line]:
             yield [name]
         for index, value in enumerate(values, 1):
             if value:
-                yield _pair(keys[index], value, units[index].strip("-—/") if units else "")
+                yield _pair(keys[index][-_LONGEST_KEY:], value, units[index].strip("-—/") if units else "")
 
 
 def _are_units(cells: list[str]) -> bool:

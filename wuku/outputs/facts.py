@@ -6,7 +6,7 @@ from typing import Any
 
 from wuku.io.layout import plain_words
 from wuku.io.wrapping import without_soft_breaks
-from wuku.records import Document, Fact, Span, Triple
+from wuku.records import Document, Fact, Span
 from wuku.table import Table
 from wuku.text.sentences import split_sentences
 from wuku.values.types import type_of
@@ -31,10 +31,6 @@ def stating_spans(spans: Iterable[Span], table: Table) -> list[Span]:
                 if key not in best or (item.confidence or 0) > (best[key].confidence or 0):
                     best[key] = item
     return list(best.values())
-
-
-def triples_of(document: Document, table: Table) -> list[Triple]:
-    return [Triple(str(span.subject), span.label, span.text) for span in stating_spans(document.spans, table)]
 
 
 def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list[Fact]:

@@ -89,10 +89,3 @@ def write_parquet(path: Path, header: Header, rows: Rows) -> None:
             columns = zip(types.values(), zip(*group, strict=True), strict=True)
             typed = [[None if cell is None else kind(cell) for cell in column] for kind, column in columns]
             writer.write_table(pyarrow.table(typed, schema=schema))
-
-
-TABLE_WRITERS = {"csv": write_csv, "xlsx": write_excel, "parquet": write_parquet}
-
-
-def write_table(path: Path, header: Header, rows: Rows, form: str | None = None) -> None:
-    TABLE_WRITERS[form or path.suffix.lower()[1:]](path, header, rows)
