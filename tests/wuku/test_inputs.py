@@ -108,7 +108,7 @@ def test_bytes_that_are_not_utf8_never_reach_an_output(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", "名称,简介,正文,摘要,链接,来源\n甲,它很大。,它很快。,很快,/1,报\n"),
+        ("a.csv", "型号名称,简介,正文,摘要,链接,来源\n甲,它很大。,它很快。,很快,/1,报\n"),
         ("a.jsonl", '{"Title": "甲", "summary": "它很大。", "content": ["它很快。"], "url": "/1", "来源": "报"}'),
         (
             "a.json",

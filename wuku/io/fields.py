@@ -9,7 +9,7 @@ TEXT_NAMES = (
 )
 _USUAL_NAMES = {
     "id": ("id",),
-    "title": ("title", "标题", "名称", "装备名称", "武器名称", "词条"),
+    "title": ("title", "标题", "名称", "词条"),
     "url": ("url", "link", "链接", "网址"),
     "date": ("date", "日期", "发布时间", "发布日期"),
 }
@@ -79,6 +79,8 @@ def field_names(names: Iterable[str], columns: Columns) -> dict[str, str]:
     found = {}
     for field, usual in _USUAL_NAMES.items():
         given = getattr(columns, field, None)
+        if field == "title":  # such as 型号名称, which a list has in front, after at most a serial number
+            usual = (*usual, *(name for name in list(free)[:2] if name.endswith("名称")))
         if wanted := [name for name in ((given.strip().lower(),) if given else usual) if name in free]:
             found[field] = free[wanted[0]]
     return found
