@@ -2,7 +2,7 @@
 
 import click
 
-from wuku.corpora.formats import FORMATS
+from wuku.corpora.formats import FORMATS, INPUT_FORMATS
 from wuku.text.arguments import argument_text
 
 
@@ -26,7 +26,10 @@ rename_option = click.option(
     help="Rename a label; repeat for more. Several to one name merges them, and OLD= drops a label.",
 )
 from_option = click.option(
-    "--from", "source_format", type=click.Choice(FORMATS), help="The input's format.  [default: told from its content]"
+    "--from",
+    "source_format",
+    type=click.Choice(INPUT_FORMATS),
+    help="The input's format.  [default: told from its content]",
 )
 to_option = click.option(
     "--to", "target_format", type=click.Choice(FORMATS), help="The output's format.  [default: told from its ending]"
