@@ -20,7 +20,7 @@ from wuku.server.listening import listen, server_for, url_of
 @click.argument("model", required=False)
 @click.option("-o", "--output", type=Path, default=Path(__file__).parents[1] / "docs" / "page.png")
 def main(model: str | None, output: Path) -> None:
-    server = server_for(wuku.load(model) if model else wuku.load(), hosts=())
+    server = server_for(wuku.load(model), hosts=())
     with listen("127.0.0.1", 0) as listener, sync_playwright() as playwright:
         url = url_of(listener)
         (serving := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()

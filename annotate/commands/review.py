@@ -53,7 +53,9 @@ def review(
     done = [document for path in corrected for document in read_corpus(path, encoding=encoding)]
     read = _read(entries, encoding)
     with_infoboxes = [item for item in read if isinstance(item, Entry)]
-    picks = rank_for_review(with_infoboxes, extractions(model, read, domain, device), domain, done)[:count]
+    # What lies below the model's floor is just what is most worth a look.
+    predictions = extractions(model, read, domain, device, min_confidence=0)
+    picks = rank_for_review(with_infoboxes, predictions, domain, done)[:count]
     if not picks:
         raise InputError(entries, None, "has nothing left to review: no entry has text, is in the domain and is new")
     documents = [pick.document for pick in picks]

@@ -129,6 +129,18 @@ def test_the_interface_offers_what_the_tasks_use_and_json_min_says_what_it_lost(
     assert "no relations" in next(iter(counts))
 
 
+@pytest.mark.parametrize("name", ["label-studio.json", "doccano.jsonl", "brat"])
+def test_files_of_the_first_release_with_relations(repository, name):
+    [document] = read_corpus(repository / "tests" / "stored" / "relations-1" / name)
+    assert (document.title, document.text) == ("云杉坦克", TEXT)
+    assert [(s.start, s.thing, s.links) for s in document.spans] == [
+        (0, 0, []),
+        (4, 1, [Link("搭载", 0)]),
+        (7, 2, []),
+        (15, 2, []),
+    ]
+
+
 @pytest.mark.parametrize("name", ["news", "articles", "summaries", "sections"])
 def test_real_documents(shared_data, read_json, tmp_path, name):
     path, counts = shared_data / "documents" / f"{name}-train.jsonl", Counter()

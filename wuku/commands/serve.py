@@ -31,8 +31,7 @@ def serve(
         store = KnowledgeBase(kb)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         hosts = (host, *names) if names or is_loopback(listener) else None
-        extractor = wuku.load(model, device) if model else wuku.load(device=device)
-        server = server_for(extractor, hosts, store)
+        server = server_for(wuku.load(model, device), hosts, store)
         click.echo(f"Serving at {url_of(listener)} (Ctrl-C stops it)")
         if kb:
             click.echo(f"The knowledge base is at {url_of(listener)}/kb")

@@ -7,7 +7,7 @@ from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 from wuku.corpora.reading import Reading
-from wuku.corpora.tags import HAN, Sentence, Token, add_sentences, parse_tag, tagged
+from wuku.corpora.tags import CHINESE, Sentence, Token, add_sentences, parse_tag, tagged
 from wuku.corpora.tsv import unquoted
 from wuku.errors import InputError
 from wuku.io.files import read_lines, write_file
@@ -71,7 +71,7 @@ def read_columns(path: Path, rows: Iterable[Row], reading: Reading) -> None:
 
 def _refuse_whole_clauses(path: Path, sentences: list[Sentence], from_label_studio: bool) -> None:
     """An exporter that cuts tokens at spaces gives a whole Chinese sentence the tag of a span in it."""
-    words = [token for sentence in sentences for token in sentence.tokens if HAN.search(token.text)]
+    words = [token for sentence in sentences for token in sentence.tokens if CHINESE.search(token.text)]
     labelled = [token for token in words if (parse_tag(token.tag) or ("O", ""))[1]]
     clauses = [token for token in labelled if _CLAUSE.search(token.text)]
     too_long = from_label_studio and sum(len(token.text) for token in words) > _LONGEST_WORDS * len(words)
@@ -89,7 +89,7 @@ def _without_positions(sentences: list[Sentence]) -> list[Sentence]:
             return sentences
         matches.append(match)
     counted = sum(after in (0, before + 1) for before, after in pairwise([-1, *(int(match[2]) for match in matches)]))
-    if counted < 0.9 * len(matches) or not any(HAN.search(match[1]) for match in matches):
+    if counted < 0.9 * len(matches) or not any(CHINESE.search(match[1]) for match in matches):
         return sentences
     characters = (match[1] for match in matches)
     return [Sentence([token._replace(text=next(characters)) for token in sentence.tokens]) for sentence in sentences]

@@ -10,6 +10,7 @@ from wuku.corpora.reading import Place, Reading
 from wuku.corpora.tsv import STRAY, escape, unescape
 from wuku.errors import InputError
 from wuku.records import Document, Span
+from wuku.text.characters import HAN
 
 UNCLOSED = "spans without their E- tag, kept"
 SCHEMES = {"bio": "BIIB", "bioes": "BIES", "bmes": "BMES"}  # first, middle, last, only
@@ -17,7 +18,7 @@ SCHEMES = {"bio": "BIIB", "bioes": "BIES", "bmes": "BMES"}  # first, middle, las
 _TAG = re.compile(r"([BIMELSU])[-_](\S.*)|O", re.IGNORECASE | re.ASCII)
 _REVERSED_TAG = re.compile(r"(\S.*)[-_]([BIMELSU])", re.ASCII)
 _PLAIN_PREFIXES = str.maketrans("MLU", "IES")
-HAN = re.compile("[一-鿿]")
+CHINESE = re.compile(f"[{HAN}]")
 _TWO_LETTERS = re.compile("[A-Za-z]{2}")
 
 
@@ -73,7 +74,7 @@ def add_sentences(path: Path, sentences: Sequence[Sentence], reading: Reading) -
     if len(sentences) > 1 and prefixes & {"I", "E"} and all(len(sentence.tokens) == 1 for sentence in sentences):
         raise InputError(path, sentences[0].tokens[0].line, "every token stands alone; only sentences end in a blank")
     words = {unescape(token.text) for sentence in sentences for token in sentence.tokens}
-    spaced = any(len(word) > 1 for word in words) and not any(map(HAN.search, words))
+    spaced = any(len(word) > 1 for word in words) and not any(map(CHINESE.search, words))
     for number, (tokens, name, title) in enumerate(sentences, 1):
         text, ranges = _joined(tokens, spaced)
         document = Document(name or str(number), title, text)

@@ -1,6 +1,7 @@
 """The routes that read a knowledge base. Each is one call of its Python API."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 import orjson
@@ -64,7 +65,7 @@ def browsing_routes(kb: KnowledgeBase) -> APIRouter:
         offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     ) -> Response:
         """The things that meet every condition, as `wuku find --json` gives them."""
-        options = {"by": by, "columns": column, "variants": variants, "limit": limit, "offset": offset}
-        return _answer(lambda: kb.find(*where, **options).to_json())
+        question = partial(kb.find, *where, by=by, columns=column, variants=variants, limit=limit, offset=offset)
+        return _answer(lambda: question().to_json())
 
     return routes

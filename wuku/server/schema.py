@@ -113,7 +113,7 @@ class Answer(BaseModel):
 class Label(BaseModel):
     name: str
     english: str
-    is_name: bool = Field(False, description="Whether its spans name things, and so state no fact themselves.")
+    is_name: bool = Field(default=False, description="Whether its spans name things, and so state no fact themselves.")
 
 
 class Description(BaseModel):

@@ -1,6 +1,6 @@
 // Drawing an extracted document: its marked text, and an infobox for each subject.
 
-import { element, groups, normalised, notes, quotation } from "./dom.js";
+import { element, groups, normalised, notes, qualifierOf, quotation } from "./dom.js";
 import { words } from "./language.js";
 
 const GOLDEN_ANGLE = 137.508; // keeps neighbouring labels far apart in hue
@@ -33,7 +33,7 @@ function factLine(repeats, name) {
   const [fact] = repeats;
   const button = element("button", { type: "button", className: "value", lang: "zh" }, fact.text);
   const page = fact.page && words.page(fact.page);
-  const remarks = notes(fact.qualifier, normalised(fact), repeats.length > 1 && `×${repeats.length}`, page);
+  const remarks = notes(qualifierOf(fact), normalised(fact), repeats.length > 1 && `×${repeats.length}`, page);
   const confidence = element("small", { className: "confidence", title: words.confidence }, fact.confidence.toFixed(2));
   const line = element("div", { className: "fact" }, element("div", {}, button, remarks, confidence), quotation(fact));
   line.dataset.mark = `${name}-${fact.start}`;

@@ -30,19 +30,23 @@ export function normalised(found) {
   return value === found.text ? "" : value;
 }
 
+// The word that bounds a value, unless the value's own words have it.
+export function qualifierOf({ text, qualifier }) {
+  return qualifier && !text.includes(qualifier) ? qualifier : "";
+}
+
 export function notes(...texts) {
   return texts.filter(Boolean).map((text) => element("small", {}, text));
 }
 
 // A sentence, with the words at start:end in bold. Offsets count code points, and a string's indexes do not.
 export function quotation({ sentence, sentence_start, start, end }) {
-  const quote = element("q", { lang: "zh" });
   if (start === null || end === null || sentence_start === null) return element("q", { lang: "zh" }, sentence);
   const characters = Array.from(sentence);
   const [from, to] = [start - sentence_start, end - sentence_start];
   const [near, far] = [Math.max(0, from - CONTEXT), to + CONTEXT];
   const part = (first, last) => characters.slice(first, last).join("");
   const folded = (text) => (text ? element("span", { className: "far" }, element("span", {}, text)) : "");
-  quote.append(folded(part(0, near)), part(near, from), element("b", {}, part(from, to)), part(to, far), folded(part(far)));
-  return quote;
+  const shown = [part(near, from), element("b", {}, part(from, to)), part(to, far)];
+  return element("q", { lang: "zh" }, folded(part(0, near)), shown, folded(part(far)));
 }

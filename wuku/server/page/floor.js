@@ -1,9 +1,12 @@
 // What is left of a document above a floor of confidence. A fact has the confidence of its surest statement.
 
+// A name stays for the sake of a link that is sure enough.
+const stays = (span, floor) => [span, ...(span.links ?? [])].some((found) => found.confidence >= floor);
+
 // The document as the API gives it at that floor.
 export function aboveFloor(whole, floor) {
   const isSure = (found) => found.confidence >= floor;
-  const spans = whole.spans.filter(isSure).map(({ links = [], ...span }) => {
+  const spans = whole.spans.filter((span) => stays(span, floor)).map(({ links = [], ...span }) => {
     return links.some(isSure) ? { ...span, links: links.filter(isSure) } : span;
   });
   return { ...whole, spans, facts: whole.facts.filter(isSure) };
@@ -16,7 +19,7 @@ export function reasons(whole, floor, model) {
   return whole.spans.map((span) => {
     const isName = names.has(span.label);
     if (model.finds_facts && !isName && span.subject === null) return "ownerless";
-    if (span.confidence < floor) return "unsure";
+    if (!stays(span, floor)) return "unsure";
     return model.finds_facts && isName && !(span.subject && stated.has(span.subject)) ? "bareName" : null;
   });
 }

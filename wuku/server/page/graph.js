@@ -4,6 +4,7 @@ import { words } from "./language.js";
 
 const [ROW, BOX, FONT] = [36, 26, 13];
 const MOST_A_SIDE = 12;
+const HEAD = { viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 7, markerHeight: 7 };
 const NARROW = 640;
 
 function svg(tag, attributes, ...children) {
@@ -60,9 +61,8 @@ function onTwoSides(name, sides) {
 export function graph(name, ties, pageWidth) {
   const sides = [false, true].map((inward) => ties.filter((tie) => Boolean(tie.inward) === inward).slice(0, MOST_A_SIDE));
   const [width, height, nodes] = (pageWidth < NARROW ? inOneColumn : onTwoSides)(name, sides);
-  const shape = { id: "head", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 7, markerHeight: 7, orient: "auto-start-reverse" };
   const more = ties.length - sides.flat().length;
   if (more) nodes.push(svg("text", { x: width / 2, y: height + 10, class: "relation" }, words.more(more)));
-  const head = svg("marker", shape, svg("polygon", { points: "0,0 8,4 0,8" }));
+  const head = svg("marker", { id: "head", orient: "auto-start-reverse", ...HEAD }, svg("polygon", { points: "0,0 8,4 0,8" }));
   return svg("svg", { viewBox: `0 0 ${width} ${height + (more ? 20 : 0)}`, class: "graph" }, head, ...nodes);
 }

@@ -1,6 +1,6 @@
 // Drawing one record: its values with their evidence, and the things that it is tied to.
 
-import { element, groups, normalised, notes, quotation } from "./dom.js";
+import { element, groups, normalised, notes, qualifierOf, quotation } from "./dom.js";
 import { graph } from "./graph.js";
 import { words } from "./language.js";
 
@@ -14,15 +14,17 @@ export function hitList(things) {
 }
 
 function source({ title, url, file, document }) {
-  const text = title ?? url ?? [file, document].filter(Boolean).join(" ");
+  const text = title ?? url ?? [file?.split(/[\\/]/).pop(), document].filter(Boolean).join(" ");
   // The address is data from a crawl, and one such as javascript: must never become a link.
   return /^https?:\/\//i.test(url) ? element("a", { href: url, rel: "noreferrer", target: "_blank" }, text) : text;
 }
 
 function evidenceLine(piece) {
   const isInfobox = piece.source === "infobox";
-  const stated = piece.sentence && !isInfobox ? quotation(piece) : element("q", {}, [piece.key, piece.text].filter(Boolean).join("："));
-  const remarks = notes(isInfobox && words.infobox, piece.date && `${piece.date}`, piece.confidence?.toFixed(2));
+  const pair = [piece.key, piece.text].filter(Boolean).join("：");
+  const stated = piece.sentence && !isInfobox ? quotation(piece) : element("q", { lang: "zh" }, pair);
+  const page = piece.page && words.page(piece.page);
+  const remarks = notes(isInfobox && words.infobox, page, piece.date && `${piece.date}`, piece.confidence?.toFixed(2));
   return element("li", { className: "selected" }, stated, element("div", {}, element("small", {}, source(piece)), remarks));
 }
 
@@ -30,7 +32,7 @@ function valueLine(value, record) {
   const text = value.thing ? thingLink(value.thing, value.text) : element("span", { lang: "zh" }, value.text);
   const verdict = ["disputed", "rejected"].includes(value.status) ? value.status : value.decision && "decided";
   const badge = verdict ? element("small", { className: "badge" }, words[verdict]) : "";
-  const remarks = notes(value.qualifier, !value.thing && normalised(value), value.sense);
+  const remarks = notes(qualifierOf(value), !value.thing && normalised(value), value.sense);
   const count = element("small", { className: "confidence" }, words.sources(value.sources));
   const evidence = element("ul", {}, value.evidence.map(evidenceLine));
   if (value.documents > value.evidence.length) {

@@ -1,6 +1,6 @@
 // The table of things, with the conditions, columns and groups that the address holds.
 
-import { $, element, notes, valueText } from "./dom.js";
+import { $, element, notes, qualifierOf, valueText } from "./dom.js";
 import { saveCsv } from "./downloads.js";
 import { language, words } from "./language.js";
 import { thingLink } from "./record.js";
@@ -36,14 +36,17 @@ function controls(state, attributes, nameOf) {
   const options = attributes.map(({ name }) => [name, nameOf(name)]);
   const go = (address) => (location.hash = address);
   const attribute = chooser("attribute", words.attribute, options);
-  const operator = chooser("operator", words.operator, OPERATORS.map((sign) => [sign, sign === "~" ? words.contains : sign]));
+  const signs = OPERATORS.map((sign) => [sign, sign === "~" ? words.contains : sign]);
+  const operator = chooser("operator", words.operator, signs);
   const value = element("input", { id: "value", required: true, placeholder: words.valueHint, ariaLabel: words.valueHint });
-  const form = element("form", { className: "row" }, attribute, operator, value, element("button", { id: "add" }, words.addFilter));
+  const add = element("button", { id: "add" }, words.addFilter);
+  const form = element("form", { className: "row" }, attribute, operator, value, add);
   form.onsubmit = (event) => {
     event.preventDefault();
     go(adding(state, "where", `${attribute.value}${operator.value}${value.value.trim()}`));
   };
-  const by = chooser("by", words.groupBy, [["", words.groupBy], ...options], state.get("by") ?? "");
+  const groupings = options.map(([name, shown]) => [name, words.groupedBy(shown)]);
+  const by = chooser("by", words.groupBy, [["", words.groupBy], ...groupings], state.get("by") ?? "");
   const column = chooser("column", words.addColumn, [["", words.addColumn], ...options]);
   const variants = element("input", { id: "variants", type: "checkbox", checked: state.has("variants") });
   by.onchange = () => go(setting(state, "by", by.value));
@@ -67,11 +70,14 @@ function groupList(state, { by, groups }) {
 }
 
 function table({ columns, things }, nameOf) {
+  const line = (value) => element("div", {}, value.text, notes(qualifierOf(value), value.sense));
   const cell = (values = []) => {
-    const lines = values.slice(0, MOST_VALUES).map((value) => element("div", {}, value.text, notes(value.qualifier, value.sense)));
-    return element("td", { lang: "zh" }, lines, notes(values.length > MOST_VALUES && words.more(values.length - MOST_VALUES)));
+    const more = values.length > MOST_VALUES && words.more(values.length - MOST_VALUES);
+    return element("td", { lang: "zh" }, values.slice(0, MOST_VALUES).map(line), notes(more));
   };
-  const row = (thing) => element("tr", {}, element("td", {}, thingLink(thing)), columns.map((name) => cell(thing.values[name])));
+  const row = (thing) => {
+    return element("tr", {}, element("td", {}, thingLink(thing)), columns.map((name) => cell(thing.values[name])));
+  };
   const head = element("tr", {}, [words.name, ...columns.map(nameOf)].map((text) => element("th", { scope: "col" }, text)));
   return element("div", { className: "wide" }, element("table", { id: "things" }, head, things.map(row)));
 }
@@ -82,7 +88,7 @@ function pages(state, offset, total, query) {
   save.onclick = async () => {
     try {
       const { columns, things } = await ask("kb/find", [...query, ["limit", MOST_SAVED]]);
-      const written = (value) => [value.text, value.qualifier, value.sense].filter(Boolean).join(" ");
+      const written = (value) => [value.text, qualifierOf(value), value.sense].filter(Boolean).join(" ");
       const cells = (thing) => columns.map((name) => (thing.values[name] ?? []).map(written).join("; "));
       saveCsv("things.csv", [["name", ...columns], ...things.map((thing) => [thing.name, ...cells(thing)])]);
     } catch (problem) {
