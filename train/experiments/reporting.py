@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from train.experiments.plans import TEST
 from train.presenting import markdown_table, plotting
-from wuku.io.edits import EditGuard
+from wuku.io.guard import OutputGuard
 from wuku.io.files import write_file
 from wuku.io.sheets import write_rows
 
@@ -21,7 +21,10 @@ _COSTS = ("characters", "seconds", "cpu_seconds")
 class Report:
     def __init__(self, folder: Path, kind: str, overwrite: bool) -> None:
         self.files = [folder / f"{kind}{ending}" for ending in (".csv", ".md", ".png", "-runs.csv")]
-        self._guard = EditGuard(self.files[:2] + self.files[3:], folder / "runs" / f"{kind}.digests", overwrite)
+        record = folder / "runs" / f"{kind}.digests"  # where 0.2.0 kept them
+        known = record.read_text("utf-8").split() if record.exists() else ()
+        tables = [file.name for file in self.files if file.suffix != ".png"]
+        self._guard = OutputGuard("train experiment", folder, overwrite, names=tables, known=known)
 
     def write(self, rows: list[dict[str, Any]]) -> str:
         """Write all the files, and return the Markdown."""
@@ -31,7 +34,7 @@ class Report:
         names = [name for name in _ROW_NAMES if name in runs]
         summary = _summarise(runs, names)
         text = markdown_table([*names, "runs", "precision", "recall", "F1", *_COSTS], _cells(summary, names))
-        with self._guard.writing():
+        with self._guard:
             for path, frame in ((table, summary), (each_run, runs)):
                 write_rows(path, list(frame), frame.round(2).astype(object).fillna("").itertuples(index=False))
             with write_file(markdown) as file:
