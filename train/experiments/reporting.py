@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 
 from train.experiments.plans import TEST
 from train.presenting import markdown_table, plotting
-from wuku.io.guard import OutputGuard
 from wuku.io.files import write_file
+from wuku.io.guard import OutputGuard
 from wuku.io.sheets import write_rows
 
 _ROW_NAMES = ("model", "size", "trained on", TEST)
