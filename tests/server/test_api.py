@@ -83,6 +83,14 @@ def test_things_links_qualifiers_and_the_models_floor(client):
     assert [text for _, text, _ in facts(min_confidence=0)] == ["37吨", "42吨", "松针导弹"]
 
 
+def test_a_model_with_owners_fits_the_schema(serve, client, repository):
+    url = serve(wuku.load(repository / "tests" / "stored" / "model-3"))
+    asked = {"texts": ["轰-9不是运-8。前者由美国研制，后者装有山猫导弹，即运-8飞机。"], "min_confidence": 0}
+    [document] = Answer.model_validate(client.post(f"{url}/extract", json=asked).json(), extra="forbid").documents
+    linked = {link.relation for span in document.spans for link in span.links}
+    assert linked & {fact.attribute for fact in document.facts}
+
+
 def test_a_file_is_read_or_refused_by_its_name(client, word_file):
     def send(name, content, headers=FILE, **query):
         return client.post("/extract-file", params={"name": name, **query}, content=content, headers=headers)
