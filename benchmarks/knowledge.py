@@ -1,4 +1,4 @@
-"""Figures for merge, audit and review.
+"""Figures for the audit of entries, and for review.
 
 python benchmarks/knowledge.py speed EXTRACTED ENTRIES     each command on the input, and on ten times as much
 python benchmarks/knowledge.py sample EXTRACTED ENTRIES    findings to judge, from the half not used for the rules
@@ -15,7 +15,6 @@ from pathlib import Path
 
 import click
 from measure import measure
-from wuku.knowledge.reading import extractions
 
 import wuku
 from annotate.review import rank_for_review
@@ -23,6 +22,7 @@ from wuku.commands.cli import PATH
 from wuku.io.jsonl import read_documents, read_entries, read_objects
 from wuku.knowledge.auditing import Auditor
 from wuku.knowledge.claims import ClaimReader
+from wuku.knowledge.extractions import extractions
 from wuku.knowledge.findings import KINDS
 
 main = click.Group()
@@ -46,7 +46,6 @@ def speed(extracted: Path, entries: Path) -> None:
             folder = Path(name)
             facts, boxes = repeated(extracted, times, folder / "f.jsonl"), repeated(entries, times, folder / "e.jsonl")
             for command in (
-                ("wuku", "merge", facts),
                 ("wuku", "audit", facts, boxes),
                 ("annotate", "review", facts, boxes),
             ):

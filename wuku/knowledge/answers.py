@@ -109,7 +109,7 @@ def find(
         found = set(ours) if found is None else found.intersection(ours)
     everything = (thing for (thing,) in database.execute("SELECT id FROM things WHERE documents"))
     things = hits(database, everything if found is None else found)
-    listed = [thing | {"values": {}} for thing in things[page]]
+    listed: list[Record] = [thing | {"values": {}} for thing in things[page]]
     for column in shown:
         values = _values(database, column, listed, matches.get(column.label, {}))
         for thing in listed:

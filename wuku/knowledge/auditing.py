@@ -11,7 +11,7 @@ from wuku.knowledge.passages import Passage, PassageReader
 from wuku.outputs.facts import facts_of
 from wuku.records import Document, Entry, Fact
 from wuku.table import Attribute
-from wuku.values.types import QUANTITY, type_of
+from wuku.values.types import type_of
 
 _SLIP = 8  # no two senses of a measure are so many times apart; a slip of the unit or the point is
 
@@ -70,5 +70,7 @@ class Auditor:
             and reader.is_single(attribute, other.sense)
             and kind.conflicts(claim.item, other.item, TOLERANCE)
         ]
-        is_slip = kind is QUANTITY and all(kind.conflicts(claim.item, pair.claims[0].item, _SLIP - 1) for pair in pairs)
+        is_slip = bool(attribute.units) and all(
+            kind.conflicts(claim.item, pair.claims[0].item, _SLIP - 1) for pair in pairs
+        )
         return same or (pairs if is_slip else [])

@@ -15,17 +15,17 @@ from wuku.knowledge.mentions import Evidence, Spelling, evidence_in, name_key, s
 from wuku.knowledge.neighbours import Neighbours
 from wuku.knowledge.sources import Source, stored_sources
 
-_ADD_SOURCE = "INSERT INTO sources VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET file = min(file, excluded.file)"
+_ADD_SOURCE = "INSERT INTO sources VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET file = min(file, excluded.file)"
 # Where two copies of a document differ in these, neither is taken for being the later.
 _ADD_DOCUMENT = """
-INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
     name = min(name, excluded.name),
     url = coalesce(min(url, excluded.url), url, excluded.url),
     date = coalesce(min(date, excluded.date), date, excluded.date),
     file = min(file, excluded.file)
 """
 _ADD_EVIDENCE = f"""
-INSERT INTO evidence VALUES (?, ?, {", ".join("?" * len(Evidence._fields))}, ?) ON CONFLICT DO UPDATE SET
+INSERT INTO evidence VALUES (?, ?, {", ".join("?" * len(Evidence._fields))}, ?) ON CONFLICT (mention, id) DO UPDATE SET
     confidence = max(confidence, excluded.confidence)
 """
 _REFERRERS = "SELECT DISTINCT spelling FROM evidence JOIN mentions ON mentions.id = mention WHERE target = ?"
@@ -135,7 +135,7 @@ class Builder:
             for table, column in (("things", "id"), ("facts", "thing"), ("support", "thing")):
                 database.execute(f"DELETE FROM {table} WHERE {column} = ?", [gone])
         for thing in things:
-            self._store_thing(thing.id, thing.name, thing.kind, thing.base and thing.base.id)
+            self._store_thing(thing.id, thing.name, thing.kind, thing.base.id if thing.base else None)
             for name in (name for name in thing.names if names[name] != thing.id):
                 database.execute("UPDATE spellings SET thing = ? WHERE id = ?", [thing.id, name.id])
                 self._stale.update([thing.id, names[name] or 0])
@@ -169,6 +169,8 @@ class Builder:
             else:
                 for name in self._unspelt([row.name, row.value]):
                     warn(place, f"no source spells a name as {name}; use one of the names that `wuku show` gives")
+            if row.decision == "set" and not self._reader.table.attribute_for(row.attribute):
+                warn(place, f"the table has no attribute {row.attribute}, so its value is kept as text")
             thing = things[0] if len(things) == 1 else None
             database.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)", [*row, thing])
             self._stale.add(thing or 0)

@@ -16,7 +16,7 @@ from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.sentences import clause_end, clause_start
 from wuku.values.lists import remarks_in, without_remarks
 from wuku.values.reader import ValueReader
-from wuku.values.types import COUNTRY, DATE, KIND, NAME, PERSON, Item, Value, type_of
+from wuku.values.types import COUNTRY, DATE, KIND, NAME, PART, PERSON, Item, Value, type_of
 
 Sense = frozenset[str]
 
@@ -27,6 +27,7 @@ _CODE = re.compile("[0-9a-z]+")
 _OR = re.compile("(?<=.{3})[或和及](?=.{3})")
 _COUNT = re.compile("^[0-9]+ ?[×xX*] ?| ?[×*] ?[0-9]+$")
 _BARE_NUMBER = re.compile("[0-9][0-9,.~万亿]*")
+_COUNT_REACH = 5
 _LONGEST_TARGET = 30
 _SENSE_REACH = 12
 _DATE_LEAD = 3  # 始建于
@@ -115,6 +116,8 @@ class ClaimReader:
             items = [name for item in items for name in self.makers.split(item)]
         elif kind.is_relation:
             items = [name.strip() for item in items for name in _OR.split(item)]
+        elif kind is PART:
+            items = list(map(self._without_count, items))
         claims = []
         for item, sense in zip(items, self._cell_senses(attribute, key, normalised, len(items)), strict=True):
             if comparable := kind.comparable(self.values, attribute, item):
@@ -135,13 +138,19 @@ class ClaimReader:
         senses = (self.sense(attribute, self._surroundings(attribute, cell, *place)) for place in places)
         return [(sense or of_key) if count > 1 else sense | of_key for sense in senses]
 
-    def _name_in(self, item: str) -> str | None:
-        """The thing in 2×卡-28 or 12架AV-8B. There is none in 鱼雷, or in 8具533毫米鱼雷发射管."""
+    def _without_count(self, item: str) -> str:
+        """The name in 2×卡-28, 两台AL-31F or 可搭载12架AV-8B."""
         name = _COUNT.sub("", item)
         for start, end, quantity in self.values.quantities.find(name):
-            if start < 5 and not self.values.stands_in_name(quantity):
-                name = name[end:]
-                break
+            if start < _COUNT_REACH and not (
+                self.values.stands_in_name(quantity) or _CODE.search(name[:start].lower())
+            ):
+                return name[end:] or name
+        return name
+
+    def _name_in(self, item: str) -> str | None:
+        """The thing that an item of a relation names. There is none in 鱼雷, or in 8具533毫米鱼雷发射管."""
+        name = self._without_count(item)
         if not 1 < len(name) <= _LONGEST_TARGET:
             return None
         profile = self.profiler.profile(name)

@@ -50,7 +50,7 @@ def write_values(output: Path, records: Iterable[Record], form: str | None = Non
     def rows() -> Iterator[tuple[Any, ...]]:
         for number, record in enumerate(records, 1):
             for attribute, item in _values(record):
-                value, evidence = item["value"], next(iter(item["evidence"]), {})
+                value, evidence = item["value"], next(iter(item["evidence"]), Record())
                 yield (
                     *(record["name"], attribute, item["text"], value_text(value) if isinstance(value, list) else value),
                     *(item.get("unit"), *amounts(value), item.get("confidence"), item.get("sense")),

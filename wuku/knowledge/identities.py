@@ -212,7 +212,12 @@ def _may_be_one(bearer: Thing, thing: Thing) -> bool:
     if isinstance(own, Maker):
         offering = [profile for profile in bearer.checked if own.handle in profile.offers]
         return bool(offering) and all(ours.fits(theirs) for ours in offering for theirs in thing.checked)
-    if own.code and not own.is_distinctive and not (own.noun and bearer.founder.noun):
+    is_in_name = any(own.handle in profile.offers for profile in bearer.checked)
+    if own.code and not own.is_distinctive and not (own.noun and bearer.founder.noun and (is_in_name or own.is_marked)):
+        return False  # 歼-5 is exported as the F-5, and is not the F-5
+    if not own.code and (own.noun or own.level) and not (bearer.founder.noun or bearer.founder.level):
+        return False  # V-22“鱼鹰” does not say that it is no minehunter
+    if own.level == SINGLE != bearer.founder.level:
         return False
     return all(ours.fits(theirs) and not ours.is_kin_of(theirs) for ours in bearer.checked for theirs in thing.checked)
 

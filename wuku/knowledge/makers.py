@@ -24,13 +24,14 @@ class Maker(NamedTuple):
     noun: str
     place: str
     country: str
+    parent: str
     is_bare: bool  # nothing but a core and a noun, so that its trade may have been left out
     short_names: tuple[str, ...]  # 波音 for 波音飞机公司; 沈飞; 洛马
 
     @property
     def handle(self) -> str:
         """What names of one organisation have in common. The @ keeps them apart from the names of things."""
-        return "@" + "".join((self.core or self.place, *self.trades))
+        return "@" + "".join((self.parent, self.core or self.place, *self.trades))
 
     @property
     def offers(self) -> frozenset[str]:
@@ -47,7 +48,7 @@ class Maker(NamedTuple):
         return self.handle == other.handle or self._is_short_for(other) or other._is_short_for(self)
 
     def _is_short_for(self, other: "Maker") -> bool:
-        return self.handle in other.offers and (self.is_bare or self.core != other.core)
+        return self.handle in other.offers and (self.is_bare or self.core != other.core or bool(other.parent))
 
 
 def _differ(ours: str, theirs: str) -> bool:
@@ -57,6 +58,7 @@ def _differ(ours: str, theirs: str) -> bool:
 class MakerParser:
     def __init__(self, values: ValueReader, distinctions: Distinctions) -> None:
         self._countries = values.countries
+        self._sound_of = distinctions.sound_of
         self._heirs = distinctions.words("same country")
         self._nouns = distinctions.words("maker noun")
         self._trades = {word: word for word in distinctions.words("usual trade")} | distinctions.words("trade")
@@ -80,31 +82,36 @@ class MakerParser:
 
     def _parse(self, normalised: str) -> Maker:
         name = without_remarks(normalised[:_LONGEST_NAME]) or normalised[:_LONGEST_NAME]
-        rest = key_of(name)
-        country = self._countries.starting_at(rest, 0)
-        country = country if len(country) > 1 and country != rest else ""
-        place = self._places.starting_at(rest, len(country))
-        rest = rest[len(country + place) :]
-        initials = (place or country)[:1] + rest[:1]
-        endings: list[str] = []
-        while (word := self._endings.ending_at(rest, len(rest))) and not (len(word) == 1 and len(rest) == 2):  # 中船
+        key = key_of(name).replace("&", "") or name
+        country = self._countries.starting_at(key, 0)
+        country = country if len(country) > 1 and country != key else ""
+        maker = self._unit(key.removeprefix(country), country)
+        is_whole = not maker.parent and (maker.core in maker.short_names or not maker.trades)
+        if is_whole and (partners := _PARTNERS.match(name.removeprefix(country))):
+            maker = maker._replace(short_names=(*maker.short_names, partners[1] + partners[2]))
+        usual_name = self._countries[country] if country else ""
+        return maker._replace(country=self._heirs.get(usual_name, usual_name))
+
+    def _unit(self, words: str, country: str = "") -> Maker:
+        end, endings = len(words), list[str]()
+        while (word := self._endings.ending_at(words, end)) and not (len(word) == 1 and end == 2):  # 中船 is a name
             endings.insert(0, word)
-            rest = rest.removesuffix(word)
+            end -= len(word)
+        # 三菱重工长崎造船所 is the yard at 长崎, and has 三菱 for its parent.
+        cuts = [past for start, past in self._endings.spans(words[:end]) if start > 1 and past - start > 1]
+        if cuts and end - cuts[-1] > 1:
+            parent, unit = self._unit(words[: cuts[-1]]), self._unit(words[cuts[-1] :].removeprefix("的"))
+            is_named = not any(map(str.isdigit, unit.core)) and bool(unit.trades)
+            own_names = (unit.handle[1:], *(() if unit.core else unit.short_names)) if is_named else ()
+            return unit._replace(parent=parent.core or parent.handle[1:], short_names=own_names)
+        place = self._places.starting_at(words, 0)
+        core = self._sound_of(words[len(place) : end]) if end > len(place) else ""
         nouns = [self._nouns[word] for word in endings if word in self._nouns]
         noun = nouns[-1] if nouns else ""
         trades = tuple(dict.fromkeys(self._trades[word] for word in endings if word in self._trades))
-        short_names = [rest] if rest and trades and self._usual.issuperset(trades) else []
-        if partners := _PARTNERS.match(name.removeprefix(country)):
-            short_names += [partners[1] + partners[2]] if not trades or short_names else []
-        elif not rest and len(trades) == 1 and len(initials) == 2 and noun in ("", self._company):
-            short_names.append(initials)
-        usual_name = self._countries[country] if country else ""
-        return Maker(
-            core=rest or ("" if trades or place else key_of(name)),
-            trades=trades,
-            noun=noun,
-            place=place,
-            country=self._heirs.get(usual_name, usual_name),
-            is_bare=len(nouns) == len(endings),
-            short_names=tuple(short_names),
-        )
+        short_names = [core] if core and trades and self._usual.issuperset(trades) else []
+        if not core and len(trades) == 1 and (place or country) and noun in ("", self._company):
+            short_names.append((place or country)[0] + endings[0][0])
+        is_bare = len(nouns) == len(endings)
+        core = core if core or trades or place else country + words
+        return Maker(core, trades, noun, place, "", "", is_bare, tuple(short_names))

@@ -34,6 +34,7 @@ class News(NamedTuple):
     qualifier: str | None
     known: str | None  # what the store has
     reason: str
+    status: str  # among the values that the news itself gives
     sources: int
     confidence: float | None
     sentence: str | None
@@ -99,7 +100,7 @@ class NewsAuditor:
     def _target(self, spelling: Spelling | None) -> int | None:
         """The store's id of a thing, if it has one."""
         thing = self._things[spelling.id] if spelling else None
-        return thing and next(iter(self._records_of(thing)), -thing.id)
+        return next(iter(self._records_of(thing)), -thing.id) if thing else None
 
     def audit(self) -> list[News]:
         told: dict[Thing, dict[Attribute, list[Statement]]] = defaultdict(lambda: defaultdict(list))
@@ -165,6 +166,7 @@ class NewsAuditor:
         heading = self._headings[first.document]
         return News(
             *(kind, name, claim.attribute.name, claim.text, value_text(claim.value.value) or None, *claim.value[1:]),
-            *("; ".join(shown) or None, reason, len(merged.independent), merged.confidence, first.evidence.sentence),
+            *("; ".join(shown) or None, reason, merged.status, len(merged.independent), merged.confidence),
+            first.evidence.sentence,
             *(str(heading["id"]), heading["title"], heading["url"], heading["date"]),
         )

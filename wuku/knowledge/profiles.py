@@ -32,6 +32,7 @@ class Profile(NamedTuple):
     hull: str = ""
     class_code: str = ""  # the 052 of 052型“青岛”号
     noun: str = ""
+    is_part: bool = False  # a 发动机 is no kind of 机
     kind: str = ""  # the noun with its modifiers, as written
     modifiers: Words = frozenset()
     calibres: frozenset[float] = frozenset()
@@ -77,6 +78,8 @@ class Profile(NamedTuple):
         if self.is_instance_beside(other) or _differ(self.sense, other.sense):
             return False
         if _differ(self.hull, other.hull) or _differ(self.class_code, other.class_code):
+            return False
+        if self.is_part != other.is_part and _differ(self.noun, other.noun):
             return False
         if self.handle != other.handle:
             return self.is_like(other)

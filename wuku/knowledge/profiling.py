@@ -19,7 +19,7 @@ from wuku.text.normalising import key_of, normalise_value
 from wuku.text.phrases import phrase_set
 from wuku.values.lists import remarks_in, without_remarks
 from wuku.values.reader import ValueReader
-from wuku.values.types import attributes_where
+from wuku.values.types import PART, attributes_where
 
 _LONGEST_NAME = 200
 _LATIN = rf"[{LETTERS}0-9]+(?:(?:\.|\.? ?- ?| ?/ ?)[{LETTERS}0-9]+)*\+*"
@@ -31,6 +31,7 @@ _SECOND_CODE = re.compile(rf"(?<=[0-9])([{LETTERS}]*) ?/ ?(?=[{LETTERS}]+[- ]?[0
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII": "7", "VIII": "8", "IX": "9"}
 _NUMERALS = str.maketrans("〇零一二三四五六七八九甲乙丙丁", "00123456789ABCD")
 _NUMERAL = "[〇零一二三四五六七八九十]+"
+_PHRASE = re.compile(f"[{HAN}0-9]*[{HAN}]")
 _DIGITS = re.compile("[0-9]+")
 _TINY_CODE = re.compile("[a-z]{1,2}[0-9][a-z]?")
 _LONGEST_NICKNAME = 5
@@ -77,7 +78,7 @@ def _code_key(code: str) -> str:
 class Profiler:
     def __init__(self, table: Table, values: ValueReader, distinctions: Distinctions) -> None:
         named = attributes_where(table, lambda kind: kind.is_designation)
-        self._values = values
+        self._values, self._sound_of = values, distinctions.sound_of
         self._heirs, self._same_nouns = distinctions.words("same country"), distinctions.words("same noun")
         self._same_prefixes = {word.lower(): first for word, first in distinctions.words("same prefix").items()}
         self._singles = distinctions.words("single marker")
@@ -85,6 +86,7 @@ class Profiler:
         self._fillers = phrase_set(distinctions.words("name filler"))
         self._modifiers = set(table.words_for("modifier", *named))
         self._nouns = phrase_set(table.words_for("noun", *named), self._same_nouns)
+        self._part_nouns = set(table.own_words("noun", *PART.attributes(table)))
         self._naming = set(table.words_for("naming marker"))
         markers = table.words_for("marker")
         self._markers = phrase_set(markers)
@@ -120,17 +122,23 @@ class Profiler:
         rest, calibres = self._without_calibres(without_remarks(name) or name)
         rest, countries = self._without_owner(rest)
         reading = self._read(self._with_digits(rest))
-        profile = self._identify(reading, remarks) or Profile(core=key_of(rest) or name)
-        noun = self.noun_of(reading.description) or self.noun_of(sense)
+        others = [self.profile(item) for remark in remarks for item in re.split("[,/、;]", remark) if item.strip()]
+        profile = self._identify(reading, others) or Profile(core=key_of(rest) or name)
+        noun = self._full_noun(reading.description) or self.noun_of(sense)
         if not noun and sense and not (profile.code or profile.level):  # COBRA[高尔夫品牌] is no helicopter
             noun = key_of(sense)
+        if profile.hull and sense in remarks:
+            sense = ""
+        elif not sense and not any(other.level or other.is_distinctive for other in others):  # 伪装服（草原色调）
+            sense = "".join(remark for remark in remarks if _PHRASE.fullmatch(remark))
         generic = self._describing.find(reading.description)
         return profile._replace(
             noun=noun or self._unknown_noun(reading),
+            is_part=noun in self._part_nouns,
             kind=self._kind(reading.description),
             modifiers=frozenset(generic) & self._modifiers,
             calibres=calibres,
-            sense="" if profile.hull and sense in remarks else key_of(sense),
+            sense=key_of(sense),
             countries=countries,
         )
 
@@ -183,12 +191,12 @@ class Profiler:
         is_suffix = text in _ROMAN or len(text) <= 2 and text.isalpha()
         prefix = last if last and gap in ("", "-") and not (reading.codes or last.marker or last.is_loose) else None
         if prefix and (text[0].isdigit() or is_suffix or gap and not prefix.text.isascii()):
-            prefix.series = key_of(prefix.text)  # 歼-20, “民兵”III, “道尔”-M1
+            prefix.series = self._sound_of(key_of(prefix.text))  # 歼-20, “民兵”III, “道尔”-M1
             prefix.text, prefix.is_code = prefix.series + _ROMAN.get(text, text), True
         elif not reading.codes or "/" in gap:
-            reading.parts.append(_Part(text, is_code=bool(_DIGITS.search(text))))
+            reading.parts.append(_Part(text, is_code=bool(_DIGITS.search(text)), is_loose=bool(reading.codes)))
         elif is_suffix:  # after a nickname it is a part of that: A-10“雷电”II
-            if last and last.is_code or reading.description:
+            if last and last.is_code or self.noun_of(reading.description):
                 reading.codes[-1].text += text
         elif not _DIGITS.search(text):
             reading.parts.append(_Part(text, is_loose=True))
@@ -200,13 +208,23 @@ class Profiler:
             marker = self._markers.starting_at(run, 0)
             reading.parts[-1].marker = marker or (run if run in self._singles else "")
             run = run.removeprefix(marker)
+        nouns = [end for start, end in self._nouns.spans(run) if end - start > 1 and end < len(run) - 2]
+        if nouns and reading.has_head and run[-1] in self._singles and not self._generic.ending_at(run, len(run) - 1):
+            reading.description, run = reading.description + run[: nouns[-1]], run[nouns[-1] :]  # 055型驱逐舰南昌舰
+            reading.parts.append(_Part(run[:-1], marker=run[-1]))
+            return
         if not reading.has_head and re.match("-|[0-9]| [0-9]", rest) and run[-1:] not in self._naming and run:
             reading.parts.append(_Part(run))  # the prefix of a number, whatever its words
             return
         name, marker, description = self._split(run)
         is_loose = reading.has_head and marker not in self._naming
-        if is_loose or not name or rest and marker in self._variant_markers:  # 直-9警用型, 改进型“基洛”级
-            reading.variant += self._variant(run, is_leading=not reading.parts and bool(rest))
+        if rest and not reading.parts and run[-1] in self._variant_markers:  # 改进型“基洛”级
+            reading.variant += self._variant(run, is_leading=True)
+            return
+        if rest and not reading.parts and run in self._modifiers:
+            name = ""
+        if is_loose or not name:  # 直-9警用型
+            reading.variant += self._variant(run, is_leading=not reading.parts and rest[:1] in ("“", '"'))
             name, description = "" if marker in self._variant_markers else name, run
         else:
             reading.variant += self._variant(description, is_leading=False)
@@ -236,30 +254,30 @@ class Profiler:
                 return words[start:end] if words[start:end] not in self._markers else words[max(0, start - 2) : end]
         return words if is_leading and words in self._modifiers else ""
 
-    def _identify(self, reading: _Reading, remarks: list[str]) -> Profile | None:
+    def _identify(self, reading: _Reading, others: list[Profile]) -> Profile | None:
         names = [part for part in reading.parts if not part.is_code]
         marked = [part for part in names if part.marker in self._naming or part.marker in self._singles]
-        others = [self.profile(item) for remark in remarks for item in re.split("[,/、;]", remark) if item.strip()]
         if ship := next((part for part in marked if part.marker in self._singles), None):
             return self._ship(ship, reading, others)
+        others = [other for other in others if other.core not in self._values.countries]
         offers = {other.handle for other in others if other.level != SINGLE and not other.code.isdigit()}
         if reading.codes:
             return self._designated(reading, offers, CLASS if marked else "")
         head = next(iter(marked or [part for part in names if part.is_quoted]), None)
-        words = [key_of(part.text) for part in names if not part.is_loose]
+        words = [self._sound_of(key_of(part.text)) for part in names if not part.is_loose]
         if head and marked:
             return self._named(head, reading, CLASS, {*offers, *words})
         offers.update(words if head else [word for word in words[-1:] if word.isascii() and len(word) > 2])
-        core = key_of(head.text) if head else "".join(words)
+        core = self._sound_of(key_of(head.text)) if head else "".join(words)
         return Profile(core=core, variant=reading.variant, offers=frozenset(offers - {core})) if core else None
 
     def _named(self, part: _Part, reading: _Reading, level: str, offers: set[str]) -> Profile:
         """亚伯拉罕·林肯号 is also 林肯号. A given name is spelt in several ways, so only its initial counts."""
         name = part.text[: self._fillers.run_ending_at(part.text, len(part.text))] or part.text
         *given, surname = re.split("[·.]", name.strip("·."))
-        core = key_of(surname) or part.text
-        initial = frozenset(key_of(word)[:1] for word in given[:1])
-        offers = (offers | {key_of(name)}) - {core, key_of(part.text) if name != part.text else ""}
+        core = self._sound_of(key_of(surname)) or part.text
+        initial = frozenset(self._sound_of(key_of(name))[:1] for _ in given[:1])
+        offers = {*offers, self._sound_of(key_of(name))} - {core}
         return Profile("", core, reading.variant, level, nicknames=initial, words=initial, offers=frozenset(offers))
 
     def _ship(self, ship: _Part, reading: _Reading, others: list[Profile]) -> Profile:
@@ -267,7 +285,11 @@ class Profiler:
         codes += [(other.code, "") for other in others if other.code]
         classes = [code for code, marker in codes if marker and marker not in self._singles or not code[-1].isdigit()]
         hulls = [_DIGITS.findall(code)[-1].lstrip("0") for code, _ in codes if code not in classes]
-        classes += [key_of(part.text) for part in reading.parts if part.marker in self._naming - self._singles.keys()]
+        classes += [
+            self._sound_of(key_of(part.text))
+            for part in reading.parts
+            if part.marker in self._naming - self._singles.keys()
+        ]
         profile = self._named(ship, reading, SINGLE, set())
         return profile._replace(hull=next(iter(hulls), ""), class_code=next(iter(classes), ""))
 
@@ -275,7 +297,7 @@ class Profiler:
         first, *further = reading.codes
         place = next(index for index, part in enumerate(reading.parts) if part is first)
         code = self._with_usual_prefix(_code_key(first.text))
-        leading = {key_of(part.text) for part in reading.parts[:place]}
+        leading = {self._nickname(part.text) for part in reading.parts[:place]}
         after = [part for part in reading.parts[place:] if not part.is_code]
         after = [
             part
@@ -285,11 +307,11 @@ class Profiler:
         nicknames = {self._nickname(part.text) for part in after if not part.is_loose}
         words = {self._nickname(part.text) for part in after}
         offers |= {self.profile(f"“{part.text}”").handle for part in after}
-        offers |= {key_of(part.text) for part in reading.parts[:place] if part.marker}  # 昆明级052D型
-        variant = reading.variant
+        offers |= {self._sound_of(key_of(part.text)) for part in reading.parts[:place] if part.marker}  # 昆明级052D型
+        variant = reading.variant if code[-1].isdigit() and len(_DIGITS.findall(code)) == 1 else ""  # F-35A常规起降型
         for part in further:  # JF-17/FC-1 has two designations, and F-16 Block70 is a variant
             other = self._with_usual_prefix(_code_key(part.text))
-            if re.match("[a-z]{1,3}[0-9]{2}|[a-z][0-9]$", other) and not other.startswith("mk"):
+            if part.is_loose or re.match("(?!mk)[a-z]{1,3}[0-9]{2}|[a-z][0-9]$", other):
                 offers.add(other)
             else:
                 variant += other
@@ -315,7 +337,14 @@ class Profiler:
 
     def _nickname(self, words: str) -> str:
         key = key_of(words)
-        return key if key.isascii() else key.rstrip("iv0123456789")
+        return key if key.isascii() else self._sound_of(key.rstrip("iv0123456789"))
+
+    def _full_noun(self, description: str) -> str:
+        """The table knows 艇 and 潜艇 but not 炮艇, which is no 潜艇 for all that."""
+        words = description[: self._fillers.run_ending_at(description, len(description))]
+        noun = self.noun_of(words)
+        is_part = len(self._nouns.ending_at(words, len(words))) == 1 and len(words) > 1
+        return words[-2:] if is_part and not self._generic.ending_at(words, len(words) - 1) else noun
 
     def _kind(self, description: str) -> str:
         end = self._fillers.run_ending_at(description, len(description))

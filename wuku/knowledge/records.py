@@ -51,7 +51,7 @@ def record_of(database: sqlite3.Connection, thing: int, most_evidence: int | Non
     known = {hit["id"]: hit for hit in hits(database, [thing, base, *(target for _, _, target, *_ in facts)])}
     attributes: dict[str, list[Record]] = {}
     for attribute, rank, target, *cells in facts:
-        value = dict(zip(_ALWAYS + _OPTIONAL, cells, strict=True)) | {"thing": known.get(target)}
+        value: Record = dict(zip(_ALWAYS + _OPTIONAL, cells, strict=True)) | {"thing": known.get(target)}
         value["value"] = value_of(value["value"], value["unit"])
         value["conflicts_with"] = value["conflicts_with"] and orjson.loads(value["conflicts_with"])
         value = {name: item for name, item in value.items() if item is not None or name in _ALWAYS}

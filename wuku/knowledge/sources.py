@@ -29,6 +29,7 @@ Record = dict[str, Any]
 _FACT_FIELDS = ("subject", "attribute", "text")
 _ROW_FIELDS = (*_FACT_FIELDS, "value", "confidence", "sentence", "start", "end", "sentence_start", "qualifier", "page")
 _NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?(?:[eE]-[0-9]+)?")
+_OPENING = 100  # characters of a sentence; a very long one is cut after each value
 _DAY = re.compile(r"([0-9]{4})(?:[-/.年] ?([0-9]{1,2})[-/.月] ?([0-9]{1,2})|([0-9]{2})([0-9]{2}))(?![0-9])")
 
 
@@ -166,13 +167,13 @@ class _RowDocuments:
     def add(self, heading: Record, row: Record) -> None:
         start, sentence = row["sentence_start"], row["sentence"]
         namesakes = self._documents[orjson.dumps(heading)]
-        is_placed = start is not None and sentence is not None
-        fitting = [item for item in namesakes if not is_placed or _is_same(item[0].get(start, sentence), sentence)]
+        opening = sentence[:_OPENING] if start is not None and sentence else ""
+        fitting = [item for item in namesakes if not opening or item[0].get(start, opening) == opening]
         if not fitting:
             namesakes.append(({}, []))
         sentences, rows = (fitting or namesakes)[-1]
-        if is_placed:
-            sentences[start] = sentence[:100]
+        if opening:
+            sentences[start] = opening
         rows.append(orjson.dumps(row))
 
     def sources(self, file: str) -> Iterator[Source]:
@@ -180,10 +181,6 @@ class _RowDocuments:
             for _, rows in namesakes:
                 record = orjson.loads(heading) | {"facts": list(map(orjson.loads, sorted(set(rows))))}
                 yield Source(id_of(str(record["id"]), record["title"], record["facts"]), file, record)
-
-
-def _is_same(opening: str, sentence: str) -> bool:
-    return opening[:100] == sentence[:100]
 
 
 def read_sources(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from wuku.knowledge.answers import Answer, shown_value
 from wuku.knowledge.records import Record
 
-_WIDEST_COLUMN = 44
+_WIDEST_COLUMN, _MOST_LISTED = 44, 40
 
 
 def _one_line(text: object) -> str:
@@ -22,6 +22,11 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def _listed(names: list[str]) -> str:
+    rest = f"; and {len(names) - _MOST_LISTED:,} more, which --json lists" if len(names) > _MOST_LISTED else ""
+    return _one_line("; ".join(names[:_MOST_LISTED])) + rest
+
+
 def record_lines(record: Record) -> Iterator[str]:
     about = ", ".join(filter(None, (record["kind"], _counted(record["documents"], "document"))))
     yield f"{_one_line(record['name'])}  ({about})\n"
@@ -31,7 +36,7 @@ def record_lines(record: Record) -> Iterator[str]:
         "variants and ships": [hit["name"] for hit in record["variants"]],
         "other records of this name": [hit["name"] for hit in record["namesakes"]],
     }
-    yield from (f"  {label}: {_one_line('; '.join(names))}\n" for label, names in related.items() if names)
+    yield from (f"  {label}: {_listed(names)}\n" for label, names in related.items() if names)
     for attribute, values in record["attributes"].items():
         yield f"\n{attribute}\n"
         for value in values:
@@ -47,7 +52,7 @@ def record_lines(record: Record) -> Iterator[str]:
             relation["thing"]["name"] + ("" if is_standing else f" ({relation['status']})")
         )
     for attribute, names in incoming.items():
-        yield f"\nIt is the {attribute} of\n  {_one_line('; '.join(names))}\n"
+        yield f"\nIt is the {attribute} of\n  {_listed(names)}\n"
     yield "\n"
 
 

@@ -11,7 +11,15 @@ from wuku.text.normalising import normalise
 
 _FILE = "knowledge.csv"
 _ATTRIBUTE_ROLES = ("sense", "process", "single", "serial", "membership")
-_NAME_ROLES = ("same noun", "same country", "same prefix", "single marker", "variant marker", "name filler")
+_NAME_ROLES = (
+    "same noun",
+    "same country",
+    "same prefix",
+    "same sound",
+    "single marker",
+    "variant marker",
+    "name filler",
+)
 _MAKER_ROLES = ("maker noun", "maker filler", "trade", "usual trade", "place")
 ROLES = (*_ATTRIBUTE_ROLES, *_NAME_ROLES, *_MAKER_ROLES, "partial")
 
@@ -25,6 +33,11 @@ class Distinctions:
     def words(self, role: str, attribute: str = "") -> dict[str, str]:
         """The words of a role, each with the first word of its row."""
         return self.rows.get(role, {}).get(attribute, {})
+
+    def sound_of(self, name: str) -> str:
+        """One spelling for the ways to write a foreign name: 格鲁曼, 格鲁门. Short names are too easily alike."""
+        sounds = self.words("same sound")
+        return "".join(sounds.get(character, character) for character in name) if len(name) > 2 else name
 
     def attributes(self, role: str) -> list[str]:
         return list(self.rows.get(role, ()))
