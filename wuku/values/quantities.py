@@ -30,11 +30,6 @@ class Quantity(NamedTuple):
     factor: float = 1.0  # of the unit that it was stated in
 
     @property
-    def is_calibre(self) -> bool:
-        """Whether it is a length small enough to stand in a name, as 7.62毫米 does."""
-        return self.dimension == "[length]" and self.high <= 1
-
-    @property
     def bounds(self) -> tuple[float, float]:
         """The least and the most that it can mean, given its qualifier."""
         match BOUNDS.get(self.qualifier or ""):
