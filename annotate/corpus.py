@@ -10,15 +10,10 @@ from annotate.matching.gazetteer_builder import GazetteerBuilder
 from annotate.paper import PaperLabeller
 from wuku.io.entries import read_all_entries
 from wuku.parallel import map_chunks
-from wuku.records import Entry
 from wuku.table import Table
 from wuku.text.segmentation import load_dictionary
 
 _ENTRIES_FOR_CUES = 10_000  # more find the same cues
-
-
-def read_corpus(paths: list[Path]) -> list[Entry]:
-    return read_all_entries(*paths)
 
 
 class Corpus:

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from bs4 import BeautifulSoup
 
 from annotate.augmentation import swap_values
 from annotate.duplicates import SPLITS
@@ -58,6 +59,33 @@ def test_what_was_dropped_is_counted_and_the_report_keeps_text_as_text(run, samp
     assert not any(tag in report for tag in ("<script", "<img", "<b>"))
 
 
+def test_the_report_puts_weak_attributes_first_and_shows_all_of_them(run, tmp_path):
+    text = "很久以前" * 50 + "，{}是中国研制的。"
+    entries = [
+        Entry(str(n), f"歼-{n}", [("国家", "中国"), ("升限", "9千米"), (f"键{n}", "1")], [text.format(f"歼-{n}")])
+        for n in range(100, 170)
+    ]
+    write_records(tmp_path / "e.jsonl", [*entries, Entry("b", "青石公司", [("董事长", "某")], ["很大。"])])
+    run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d", "--no-compose")
+    page = BeautifulSoup((tmp_path / "d/report.html").read_text("utf-8"), "html.parser")
+    ordered = [heading.span.text for heading in page.select("h3")]
+    assert len(ordered) == len(load_table("equipment").attributes) and set(ordered[-2:]) == {"实体", "国家"}
+    assert "no spans" in page.select_one("#SX").text and not page.select("#GJ .sign")
+    assert "中国" in page.select_one("#GJ + ul").text and "9千米" in page.select_one("#SX ~ * li, #SX ~ ul").text
+    assert {key.text.split()[0] for key in page.select(".key")} == {f"键{n}" for n in range(100, 170)}
+
+
+def test_the_films_walk_through(run, read_json, repository, tmp_path):
+    films = repository / "examples/films.jsonl"
+    run("annotate", "synonyms", films, "--draft", "-o", tmp_path / "t")
+    assert [row.name for row in load_table(tmp_path / "t").of_type("person")] == ["主演", "导演", "编剧"]
+    run("annotate", "label", films, "--table", "films", "-o", tmp_path / "labels.jsonl")
+    for entry, document in zip(read_json(films), read_json(tmp_path / "labels.jsonl"), strict=True):
+        for label in ("导演", "主演"):
+            found = [span["text"] for span in document["spans"] if span["label"] == label]
+            assert found == dict(entry["infobox"])[label].split("，")
+
+
 def test_a_name_found_by_its_cue_counts_as_a_match(run, tmp_path):
     write_records(tmp_path / "e.jsonl", [Entry("a", "歼-99", [("绰号", "飞鲨")], ["歼-99，绰号“飞鲨”，是战斗机。"])])
     run("annotate", "build-dataset", tmp_path / "e.jsonl", "-o", tmp_path / "d")
@@ -98,7 +126,8 @@ def test_synonyms_proposes_a_table_that_loads(run, tmp_path, options, weight):
     proposed = load_table(tmp_path / "t")
     assert [proposed.attribute_for(key).name for key in ("车全重", "涂装")] == [weight, "涂装"]
     assert {row["key"]: row["action"] for _, row in read_rows(tmp_path / "t/keys.csv", ["key"])}["页码"] == "skip"
-    assert "may hold your edits" in run(*command, fails=True)
+    (tmp_path / "t/attributes.csv").write_text("mine")
+    assert "--overwrite" in run(*command, fails=True)
 
 
 def test_labels_on_the_reference(run, read_json, shared_data, tmp_path):
@@ -106,4 +135,4 @@ def test_labels_on_the_reference(run, read_json, shared_data, tmp_path):
     run("annotate", "label", *files, "-o", tmp_path / "labels.jsonl")
     score = runpy.run_path(str(shared_data.parent / "tools/score.py"))["score"]
     result = score([entry for entry in read_json(files[1]) if entry["infobox"]], read_json(tmp_path / "labels.jsonl"))
-    assert result["all"]["precision"] >= 0.88 and result["all"]["recall"] >= 0.72, json.dumps(result["all"])
+    assert result["all"]["precision"] >= 0.88 and result["all"]["recall"] >= 0.8, json.dumps(result["all"])
