@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 def _bars_of(table: Table, row: Attribute) -> tuple[tuple[str, ...], ...]:
     """The words before and after a span that rule an attribute out.
 
-    Those before must be listed under its own name, since a type's only mark where its names begin.
+    Those before must be listed under its own name, since the words for a whole type only end a name there.
     """
     before = table.words.get("not before", {}).get(row.name, [])
     return tuple(before), tuple(table.words_for("not after", row))
@@ -46,6 +46,8 @@ def _has_hedges(table: Table, row: Attribute) -> bool:
 
 
 class Resolver:
+    """Applies the table's vetoes to each proposal, ranks the attributes that are left, and keeps the spans apart."""
+
     def __init__(self, table: Table) -> None:
         rows = table.attributes
         self._never = {row: set(table.words_for("not a name", row)) for row in rows}

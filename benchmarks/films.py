@@ -27,7 +27,7 @@ def main(data: Path, model: Path, sample: Path) -> None:
     facts, wanted, recalled = [], Counter[str](), Counter[str]()
     for line, document in zip(sentences, documents, strict=True):
         stated = [fact for fact in document.facts if fact.subject]
-        found = {_key(fact.subject, fact.attribute, fact.text) for fact in stated}
+        found = {_key(str(fact.subject), fact.attribute, fact.text) for fact in stated}
         facts += stated
         for triple in line["triples"]:
             wanted[triple[1]] += 1

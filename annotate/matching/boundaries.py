@@ -70,7 +70,7 @@ class NameGrower:
                     best = Extent(position, word, best.marked)
                 elif word in self.markers and not best.noun and joined:
                     best = Extent(position, "", True)
-            elif best.noun and position == best.end and text[position] != "/" and not self._continues(text, position):
+            elif best.noun and position == best.end and text[position] != "/":
                 break
             elif piece := self._piece.match(text, position, ceiling):
                 if piece.lastgroup in ("code", "quoted"):
@@ -82,20 +82,11 @@ class NameGrower:
                     if joined and text[position - 1] != ")":
                         best = Extent(piece.end(), "", True)
                 position = piece.end()
-            elif (not best.noun or position == best.end) and (unknown := self._unknown_word(text, position)):
+            elif not best.noun and (unknown := self._unknown_word(text, position)):
                 position, guessed = position + len(unknown), True
             else:
                 break
         return best
-
-    def _continues(self, text: str, end: int) -> bool:
-        """Whether the noun that ends here only qualifies another: 火箭 + 推进 + 榴弹."""
-        word = self._unknown_word(text, end)
-        return (
-            len(word) > 1
-            and word_class(word) in ("n", "vn", "")
-            and len(self.nouns.starting_at(text, end + len(word))) > 1
-        )
 
     def _is_part_of_other_word(self, text: str, start: int, word: str) -> bool:
         """车 of 车体, 级 of 级别 and 型 of 型号 belong to no name."""

@@ -108,6 +108,4 @@ class CountryRule:
             return rows, "before a name", knows_origin or not at.is_owner  # in news, 日军F-35 was bought
         if origin in rows and at.is_predicate:
             return rows, "after a copula", at.is_owner or at.is_linked or not knows_origin
-        return (
-            (rows, "", False) if rows and (at.is_owner or at.is_linked) else ([], "country not tied to a thing", False)
-        )
+        return rows if at.is_owner or at.is_linked else [], "country not tied to a thing", False

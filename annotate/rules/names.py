@@ -14,7 +14,7 @@ from wuku.text.sentences import SENTENCE_ENDS
 from wuku.values.types import ALIAS, FOREIGN, NAME, PART
 
 _CLOSING_REMARK = re.compile(r"(?<=.) ?\([^()]*\)$")
-_ALONE = re.compile(r"\((?:[),;]|或|代号)")
+_CLOSES = re.compile("[),;或]")
 
 
 class NameRule:
@@ -23,6 +23,7 @@ class NameRule:
         self._names, self._aliases = NAME.attributes(table), ALIAS.attributes(table)[:1]
         self._finder = NameFinder(table, domain.gazetteer, domain.cores(*siblings.rows), domain.values)
         self._introducers = domain.siblings(ALIAS, FOREIGN).before
+        self._prefixes = {row: tuple(table.own_words("prefix", row)) for row in self._names}
         self._part_nouns = phrase_set(table.own_words("noun", *PART.attributes(table)))
         self._copulas = phrase_set(table.words_for("copula"))
 
@@ -31,18 +32,11 @@ class NameRule:
         last_end, glossed_to = -2, 0
         for name in self._finder.find(text, title, own, settled.taken, passage.quantities):
             start, end = name[:2]
-            if (
-                start < glossed_to
-                or settled.ending.get(start - 1 - (text[start - 2 : start - 1] == "”")) is ALIAS
-                and text[start - 1] == "("
-            ):  # the bracket's own rule reads it whole
+            opens_bracket = text[start - 1 : start] == "("
+            follows_alias = settled.ending.get(start - 1 - (text[start - 2 : start - 1] == "”")) is ALIAS
+            if start < glossed_to or opens_bracket and follows_alias:  # the bracket's own rule reads it whole
                 continue
-            if (
-                name.certain
-                and self._aliases
-                and start == last_end + 1
-                and _ALONE.match(text[last_end] + text[end : end + 2])
-            ):
+            if name.certain and self._aliases and opens_bracket and start == last_end + 1 and _CLOSES.match(text, end):
                 yield Proposal(start, end, self._aliases, "bracket after a name")
                 continue
             cues, barred = self._siblings.beside(text, start, end)
@@ -59,11 +53,13 @@ class NameRule:
                 yield Proposal(opening, end, self._names[:1], "opens a sentence, and has a gloss", holds=False)
 
     def _attributes(self, passage: Passage, name: Name) -> Sequence[Attribute]:
-        """Those of its type noun. A part is a name when the entry or the sentence is about the part itself."""
+        """Those of its type noun, or else of its prefix. A part is a name where the text is about the part itself."""
         text = passage.text
         is_subject = name.noun in self._part_nouns and (
             self._part_nouns.find(passage.title)
             or text[name.start - 1 : name.start] in SENTENCE_ENDS
             or self._copulas.starting_at(text, name.end)
         )
-        return self._names if is_subject or not name.noun else self._finder.nouns[name.noun]
+        if name.noun and not is_subject:
+            return self._finder.nouns[name.noun]
+        return sorted(self._names, key=lambda row: not text.startswith(self._prefixes[row], name.start))

@@ -47,6 +47,11 @@ def test_a_second_alias_part_and_country_have_their_own_labels(edited):
     assert found == [("山猫", "别名"), ("北风", "呼号"), ("ZF-9变速箱", "传动"), ("挪威", "试验国")]
 
 
+def test_a_second_name_is_told_by_its_noun_or_prefix(edited):
+    found = edited("空警-500和歼-20飞过，YL-8雷达开机。", base="entities")
+    assert found == [("空警-500", "战场感知"), ("歼-20", "武器平台"), ("YL-8雷达", "战场感知")]
+
+
 def test_the_people_of_a_film_are_told_apart(edited):
     text = "《雾港》是由林远山执导，周子墨编剧，林远山、苏小满、艾伦·怀特等主演的爱情片，又名《海雾》，2011年上映。"
     infobox = {"导演": "林远山", "编剧": "周子墨", "主演": "林远山，苏小满"}
