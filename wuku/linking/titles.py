@@ -7,30 +7,40 @@ from wuku.table import Table
 from wuku.text.characters import HAN
 from wuku.text.normalising import normalise
 from wuku.text.phrases import Phrases, occurrences, phrase_set
+from wuku.text.sentences import CLAUSE_ENDS
+from wuku.values.types import DATE, ORGANISATION, attributes_where
 
-_ASIDE = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|《[^《》]*》|{QUOTED}")
-_TRANSLITERATED = re.compile(f"[{HAN}]{{1,6}}(?:·[{HAN}]{{1,6}})+")
-_BREAK = re.compile(f"[,:;!?]|[{HAN}] +[{HAN}]")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_QUOTED = re.compile(QUOTED)
+_TRANSLITERATED = re.compile(f"[{HAN}]{{1,5}}(?:[·-][{HAN}]{{1,5}})+")
+_PUNCTUATED = re.compile(f"[{HAN}”] ?(?:[{CLAUSE_ENDS}:|]|--)|[:!?] ?[{HAN}“]")
+_SPACED = re.compile(f"[{HAN}”] +[{HAN}“]")
 _HAN = re.compile(f"[{HAN}]")
 _LONGEST = 200
-# Chinese characters that the table's nouns and modifiers do not account for
-_MOST_UNEXPLAINED, _MOST_WITH_A_BREAK = 9, 8
-_MOST_BEFORE_A_NOUN = 8
+# Chinese characters that the table's words do not account for
+_MOST_IN_A_FREE_NAME = 10
+_MOST_BEFORE_A_NOUN, _MOST_WITHOUT_A_NOUN, _MOST_WITH_A_VERB = 9, 6, 4
 
 
 class TitleReader:
+    """Where a table has markers (型, 级), names are built of codes and type nouns. Elsewhere, as with films, a name may
+    be any phrase, and only its length tells it from a headline.
+    """
+
     def __init__(self, table: Table) -> None:
-        named = table.of_type("name", "part")
-        nouns = table.words_for("noun", *named)
-        generic = [*nouns, *table.words_for("modifier", *named), *table.words_for("marker")]
-        dates = table.of_type("date")
+        named, dates = attributes_where(table, lambda kind: kind.is_designation), DATE.attributes(table)
+        nouns, markers = table.words_for("noun", *named), table.words_for("marker")
         verbs = [*(cue for row in dates for cue in row.after), *table.words_for("not after", *dates)]
-        verbs += table.words_for("hedge") + table.words_for("headline")
-        # Where names end in a type noun, they are no phrases; a film may be called anything.
-        self._has_designations = bool(table.words_for("marker"))
-        is_verb = {verb: True for verb in verbs if len(verb) > 1 and self._has_designations}
-        self._words = Phrases(is_verb | dict.fromkeys(generic, False))
-        self._nouns = phrase_set(nouns)
+        verbs += [word for role in ("hedge", "headline", "object") for word in table.words_for(role)]
+        generic = [*nouns, *markers, *table.words_for("modifier", *named)]
+        generic += [verb + marker for verb in verbs for marker in markers]  # 改进型
+        self._is_verb = Phrases({verb: True for verb in verbs if len(verb) > 1} | dict.fromkeys(generic, False))
+        self._nouns, self._markers = phrase_set(nouns), phrase_set(markers)
+        makers = (noun for row in ORGANISATION.attributes(table) for noun in table.words_for("noun", row))
+        self._makers = phrase_set(noun for noun in makers if len(noun) > 1)
+        forces = table.words_for("owner")
+        self._actors = phrase_set(country + force for country in table.countries for force in forces)
+        self._short_countries = {country for country in table.countries if len(country) == 1}
         self._copulas = phrase_set(table.words_for("copula"), "(》")
 
     def is_name(self, title: str | None, text: str = "") -> bool:
@@ -38,20 +48,34 @@ class TitleReader:
         name = without_sense(normalise(title or "")).strip()
         if not name or len(name) > _LONGEST:
             return False
-        return self._is_shaped_like_name(name) or any(
-            self._copulas.starting_at(text, end) and text[start - 1 : start] in "《\n"
-            for start, end in occurrences(text, name)
-        )
+        words = _ASIDE.sub("", name).strip() or name
+        if self._is_designation(words) if self._markers.meanings else self._is_short(words):
+            return True
+        places = occurrences(text, name)
+        return any(self._copulas.starting_at(text, end) and text[start - 1 : start] in "《\n" for start, end in places)
 
-    def _is_shaped_like_name(self, name: str) -> bool:
-        words = _ASIDE.sub("/", name)
-        known = self._words.find(words)
-        ends_in_noun = bool(self._nouns.ending_at(words, len(words)))
-        has_verb = any(self._words[word] for word in known)
-        unexplained = len(_HAN.findall(words)) - sum(len(_HAN.findall(word)) for word in known if not self._words[word])
-        unexplained -= sum(max(0, len(match) - 4) for match in _TRANSLITERATED.findall(words))
-        if has_verb:  # 装甲回收车 and 试验机 hold verbs, and little else
-            return ends_in_noun and unexplained <= 4 and not _BREAK.search(words)
-        if _BREAK.search(words):
-            return unexplained <= _MOST_WITH_A_BREAK
-        return unexplained <= (_MOST_BEFORE_A_NOUN if self._has_designations else _MOST_UNEXPLAINED)
+    def _is_short(self, words: str) -> bool:
+        return all(_length(spelling) <= _MOST_IN_A_FREE_NAME for spelling in words.split("/"))
+
+    def _is_designation(self, words: str) -> bool:
+        if _PUNCTUATED.search(words):
+            return False
+        ends_in_noun = bool(self._nouns.ending_at(words, len(words)) or self._markers.ending_at(words, len(words)))
+        if ends_in_noun and (makers := self._makers.spans(words)):  # 米里设计局 米-2直升机
+            words = words[makers[0][1] :].strip()
+        # A nickname stands by a code or a noun; what a headline quotes at its end is one of its words.
+        words = _QUOTED.sub(lambda quoted: "/" if words[quoted.end() :] or quoted.start() < 2 else "名", words)
+        known = self._is_verb.find(words)
+        explained = sum(_length(word) for word in known if not self._is_verb[word])
+        unexplained = max(0, _length(words) - explained) // (words.count("/") // 2 + 1)
+        is_sentence = any(self._is_verb[word] for word in known) or self._actors.starting_at(words, 0)
+        if is_sentence or _SPACED.search(words) and not ends_in_noun:
+            return ends_in_noun and unexplained <= _MOST_WITH_A_VERB
+        if words[:1] in self._short_countries or _SPACED.search(words):
+            return unexplained <= _MOST_WITHOUT_A_NOUN
+        return unexplained <= (_MOST_BEFORE_A_NOUN if ends_in_noun else _MOST_WITHOUT_A_NOUN)
+
+
+def _length(words: str) -> int:
+    """The Chinese characters in some words, where a foreign name such as 史密斯-韦森 counts as three."""
+    return len(_HAN.findall(_TRANSLITERATED.sub("名名名", words)))
