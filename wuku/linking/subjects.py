@@ -39,7 +39,8 @@ class SubjectFinder:
 
     def assign(self, title: str | None, normalised: str, spans: list[Span]) -> None:
         """Set `subject` and `thing` on each of a text's spans, which must be in order. A headline is no subject."""
-        title = title if spans and self.titles.is_name(title, normalised) else None
+        names = (span.text for span in spans if self.types[span.label] == "name")
+        title = title if self.titles.is_name(title, normalised, names) else None
         masked = mask_spans(normalised, spans)
         self.assign_owners(title, masked, spans, self.group_names(title, masked, spans))
 

@@ -1,11 +1,12 @@
 """Telling a title that names a thing from a headline."""
 
 import re
+from collections.abc import Iterable
 
 from wuku.linking.names import QUOTED, without_sense
 from wuku.table import Table
 from wuku.text.characters import HAN
-from wuku.text.normalising import normalise
+from wuku.text.normalising import key_of, normalise
 from wuku.text.phrases import Phrases, occurrences, phrase_set
 from wuku.text.sentences import CLAUSE_ENDS
 from wuku.values.types import DATE, ORGANISATION, attributes_where
@@ -41,15 +42,20 @@ class TitleReader:
         forces = table.words_for("owner")
         self._actors = phrase_set(country + force for country in table.countries for force in forces)
         self._short_countries = {country for country in table.countries if len(country) == 1}
-        self._copulas = phrase_set(table.words_for("copula"), "(》")
+        self._copulas = phrase_set(table.words_for("copula"), "(》,")
 
-    def is_name(self, title: str | None, text: str = "") -> bool:
-        """Whether a title is the name of a thing. The normalised `text` can show it, by saying what the thing is."""
+    def is_name(self, title: str | None, text: str = "", names: Iterable[str] = ()) -> bool:
+        """Whether a title is the name of a thing.
+
+        The normalised `text` can show that it is, by saying what the thing is, and so can the `names` found in it.
+        """
         name = without_sense(normalise(title or "")).strip()
         if not name or len(name) > _LONGEST:
             return False
         words = _ASIDE.sub("", name).strip() or name
         if self._is_designation(words) if self._markers.meanings else self._is_short(words):
+            return True
+        if key_of(words) in {key_of(_ASIDE.sub("", normalise(other))) for other in names}:
             return True
         places = occurrences(text, name)
         return any(self._copulas.starting_at(text, end) and text[start - 1 : start] in "《\n" for start, end in places)
@@ -64,7 +70,7 @@ class TitleReader:
         if ends_in_noun and (makers := self._makers.spans(words)):  # 米里设计局 米-2直升机
             words = words[makers[0][1] :].strip()
         # A nickname stands by a code or a noun; what a headline quotes at its end is one of its words.
-        words = _QUOTED.sub(lambda quoted: "/" if words[quoted.end() :] or quoted.start() < 2 else "名", words)
+        words = _QUOTED.sub(lambda quoted: "_" if words[quoted.end() :] or quoted.start() < 2 else "名", words)
         known = self._is_verb.find(words)
         explained = sum(_length(word) for word in known if not self._is_verb[word])
         unexplained = max(0, _length(words) - explained) // (words.count("/") // 2 + 1)
