@@ -1,9 +1,11 @@
 """Building a dataset folder from a corpus of entries and from unlabelled texts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,23 +15,25 @@ from annotate.augmentation import Augmenter
 from annotate.corpus import Corpus
 from annotate.distant.labeller import DistantLabeller
 from annotate.distant.selection import LabelledText, Selector
+from annotate.distant.teacher import read_with_teacher
 from annotate.duplicates import SPLITS, assign_splits, group_entries, text_bands
-from annotate.edits import digests
 from annotate.report import Samples, write_report
 from annotate.sentences import DocumentFormatter, Sentence, pack_sentences
 from annotate.statistics import Statistics
 from wuku.corpora.places import places_path
 from wuku.errors import WukuError
 from wuku.io.files import write_folder
+from wuku.io.guard import OutputGuard
 from wuku.linking.names import without_sense
 from wuku.parallel import map_chunks
 from wuku.records import Document, Entry
-from wuku.table.manifest import DATASET, write_manifest
+from wuku.table.manifest import DATASET, read_manifest, write_manifest
 from wuku.text.normalising import key_of, normalise
 from wuku.values.types import NAME
 
 _LEAST_REPEAT = 12  # characters; shorter sentences recur by chance
 _AUGMENT = "augment"
+_EDITABLE = [f"{split}.tsv" for split in (*SPLITS, _AUGMENT)]
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Options:
     seed: int
     text_characters: int  # to keep of the unlabelled texts
     compose: bool = True
+    teacher: str | None = None  # a model that labels those texts
 
 
 class _Labelled(NamedTuple):
@@ -47,6 +52,13 @@ class _Labelled(NamedTuple):
     title: str | None
     sentences: list[Sentence]
     entry: Entry | None = None
+
+
+def guard_dataset(output: Path, overwrite: bool, inputs: Iterable[Path]) -> OutputGuard:
+    """Guard the files that people edit. A dataset of format 1 has their digests in its manifest."""
+    manifest = read_manifest(output / DATASET)[1] if not overwrite and (output / DATASET).exists() else {}
+    known = manifest.get("digests", {}).values()
+    return OutputGuard("annotate build-dataset", output, overwrite, inputs, _EDITABLE, known)
 
 
 class DatasetBuilder:
@@ -73,7 +85,7 @@ class DatasetBuilder:
                 )
             self._write_augmentation(folder, augmenter)
             write_report(folder / "report.html", self._corpus, self._statistics, self._samples)
-            write_manifest(folder / DATASET, self._corpus.table, seed=self._options.seed, digests=digests(folder))
+            write_manifest(folder / DATASET, self._corpus.table, seed=self._options.seed)
         return self._statistics
 
     def _usable_entries(self) -> list[Entry]:
@@ -91,8 +103,12 @@ class DatasetBuilder:
         return usable
 
     def _chosen_texts(self, texts: Sequence[Document]) -> list[_Labelled]:
+        label: Callable[[Document], Document] = self._distant.label_text
+        if self._options.teacher:
+            outputs = read_with_teacher(self._options.teacher, self._corpus.table, texts)
+            texts, label = outputs.documents, partial(self._distant.label_taught, known=outputs.labels)
         titles, labelled = [], []
-        for title, text in (item for chunk in map_chunks(self._label_texts, texts) for item in chunk):
+        for title, text in chain.from_iterable(map_chunks(lambda chunk: self._packed(map(label, chunk)), texts)):
             is_fresh = [self._is_fresh(sentence) for sentence in text.sentences]
             titles.append(title)
             labelled.append(text.only(is_fresh))
@@ -103,9 +119,9 @@ class DatasetBuilder:
         chosen = zip(texts, titles, kept, strict=True)
         return [_Labelled(text.id, title, sentences) for text, title, sentences in chosen if sentences]
 
-    def _label_texts(self, texts: Sequence[Document]) -> list[tuple[str | None, LabelledText]]:
+    def _packed(self, documents: Iterable[Document]) -> list[tuple[str | None, LabelledText]]:
         labelled = []
-        for document in map(self._distant.label_text, texts):
+        for document in documents:
             packed = list(pack_sentences(document))
             has_candidate = [self._distant.has_candidate(sentence) for _, sentence in packed]
             labelled.append((document.title, LabelledText([sentence for sentence, _ in packed], has_candidate)))
@@ -165,6 +181,7 @@ class DatasetBuilder:
                 labels = [span.label for sentence in fresh for span in sentence.spans]
                 self._count(split, fresh)
                 self._statistics.spans.update(labels)
+                self._statistics.spans.update(link[0] for item in fresh for span in item.spans for link in span.links)
                 self._statistics.doubts.update(doubt.labels[0] for sentence in fresh for doubt in sentence.doubts)
                 if split == "train":
                     self._train_counts.update(labels)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotate.commands.options import entries_argument, rule_option, table_option
-from wuku.commands.cli import PATH
+from wuku.commands.cli import PATH, encoding_option, overwrite_option
 
 
 class _TextsFollow(click.Command):
@@ -39,35 +40,30 @@ class _TextsFollow(click.Command):
     default=450_000,
     help="The most characters to keep of those documents. The richest passages are chosen.",
 )
+@click.option("--lines", is_flag=True, help="Take each line of a --text file that is plain text as a document.")
+@click.option("--teacher", metavar="MODEL", help="Label those documents with this model: a folder, or equipment.")
 @click.option("--compose/--no-compose", default=True, help="Add documents made of several entries, to teach owners.")
 @click.option("--held-out", type=click.FloatRange(0, 0.4), default=0.04, help="The share for dev, and again for test.")
 @click.option("--seed", type=int, default=0, help="Seed of the split.")
-@click.option("--overwrite", is_flag=True, help="Replace TSV files even if they were edited, or made elsewhere.")
-def build_dataset(
-    entries: list[Path],
-    output: Path,
-    table: str | None,
-    rule: str,
-    texts: tuple[str, ...],
-    text_size: int,
-    compose: bool,
-    held_out: float,
-    seed: int,
-    overwrite: bool,
-) -> None:
+@encoding_option
+@overwrite_option
+def build_dataset(entries: list[Path], output: Path, texts: tuple[str, ...], **options: Any) -> None:
     """Label ENTRIES (default: entries.jsonl), and write train, dev and test TSV files and a report."""
     from annotate.corpus import Corpus
-    from annotate.dataset import DatasetBuilder, Options
-    from annotate.edits import refuse_edited
+    from annotate.dataset import DatasetBuilder, Options, guard_dataset
     from wuku.io.inputs import Inputs
     from wuku.io.layout import Reflowed
+    from wuku.io.readers import Reading
     from wuku.table import load_table
 
-    if texts and rule == "paper":
+    if texts and options["rule"] == "paper":
         raise click.UsageError("--rule paper labels only entries, so it takes no --text")
-    if not overwrite:
-        refuse_edited(output)
-    documents = [replace(text, text=Reflowed(text.text).text) for text in Inputs(texts)] if texts else []
-    builder = DatasetBuilder(Corpus(entries, load_table(table), rule), Options(held_out, seed, text_size, compose))
-    statistics = builder.build(output, documents)
+    if options["teacher"] and not texts:
+        raise click.UsageError("--teacher labels the documents of --text, and none is given")
+    inputs = Inputs(texts, Reading(lines=options["lines"], encoding=options["encoding"])) if texts else None
+    with guard_dataset(output, options["overwrite"], [*entries, *(inputs.files if inputs else ())]):
+        documents = [replace(document, text=Reflowed(document.text).text) for document in inputs or ()]
+        corpus = Corpus(entries, load_table(options["table"]), options["rule"], options["encoding"])
+        settings = Options(*(options[name] for name in ("held_out", "seed", "text_size", "compose", "teacher")))
+        statistics = DatasetBuilder(corpus, settings).build(output, documents)
     click.echo(f"{statistics}\n\nSaved {output}; see {output / 'report.html'}. Next: train fit {output}")

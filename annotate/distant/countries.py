@@ -40,6 +40,7 @@ class Verdict(NamedTuple):
     labels: tuple[str, ...]  # none for a certain negative
     reason: str
     name: Span | None = None  # the owner; without one the labels are in doubt
+    is_certain: bool = False  # enough to overrule a teacher
 
 
 class CountryLabeller:
@@ -86,6 +87,25 @@ class CountryLabeller:
         for span in ruled.values() if keep_origins else ():
             if draft.is_free(span.start, span.end):
                 draft.add(span.start, span.end, span.label, str(span.evidence))
+        draft.refresh()
+
+    def overrule(self, draft: Draft) -> None:
+        """Put what is certain about each country in the place of a teacher's reading."""
+        document = draft.document
+        taught = {span.start: span for span in document.spans if draft.types[span.label] is COUNTRY}
+        document.spans = [span for span in document.spans if span.start not in taught]
+        draft.refresh()
+        settled = set()
+        for mention in list(self._mentions(draft)):
+            if (verdict := self._judge(draft, mention)).is_certain:
+                taught.pop(mention.start, None)
+                settled.add((mention.start, mention.end))
+                if verdict.name:
+                    draft.add(mention.start, mention.end, verdict.labels[0], verdict.reason, verdict.name.thing)
+        document.doubts = [doubt for doubt in document.doubts if doubt[:2] not in settled]
+        for span in taught.values():
+            if draft.is_free(span.start, span.end):
+                draft.add(span.start, span.end, span.label, str(span.evidence), span.thing)
         draft.refresh()
 
     def reconcile(self, draft: Draft) -> None:
@@ -135,7 +155,7 @@ class CountryLabeller:
         stop = clause_end(text, end)
         following = next((name for name in names if end <= name.start < stop), None)
         if self._sources.find(text[end : min(following.start if following else stop, end + _SOURCE_REACH)]):
-            return Verdict((), "news source")
+            return Verdict((), "news source", is_certain=True)
         if not names:
             earlier = draft.names_in(start - _TOPIC_REACH, start)
             is_origin = any(mention.country in self._known.origins(draft.name_of(name)) for name in earlier)
@@ -176,7 +196,7 @@ class CountryLabeller:
         origins, gap = self._known.origins(draft.name_of(name)), draft.masked[mention.list_end : name.start]
         is_force = bool(self._forces.starting_at(gap, 0))
         if mention.country in origins:
-            return Verdict(self._origin, "known origin, before the name", name)
+            return Verdict(self._origin, "known origin, before the name", name, is_certain=True)
         if self._making.starting_at(gap, 0) and not origins:
             return Verdict(self._origin, "cue of making, before a name", name)
         if self._is_owned(draft, name):
@@ -226,7 +246,7 @@ class CountryLabeller:
             if is_bystander:
                 return Verdict(self._origin, "known origin, near the name")
             if self._is_made_by(text, mention):
-                return Verdict(self._origin, "known origin, with a cue of making", made)
+                return Verdict(self._origin, "known origin, with a cue of making", made, is_certain=True)
             if made is following and not words_of(text[clause_start(text, start) : start]):
                 return Verdict(self._origin, "known origin, opening the name's clause", made)
             if made is following:

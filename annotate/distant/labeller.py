@@ -1,6 +1,7 @@
 """The rules' labels, with owners, operators and links added from the whole corpus of infoboxes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
+from dataclasses import replace
 
 from annotate.annotation import Annotation
 from annotate.distant.countries import CountryLabeller
@@ -45,7 +46,7 @@ class DistantLabeller:
 
     def label_text(self, document: Document) -> Document:
         """Label a document that has no infobox."""
-        title = document.title if self._finder.titles.is_name(document.title, normalise(document.text)) else None
+        title = self._name_in_title(document)
         annotation = self._label(Entry(str(document.id), title or "", [], [document.text]))
         draft = self._draft(document.id, title, annotation, add_labels=True)
         if self._countries:
@@ -54,6 +55,34 @@ class DistantLabeller:
             self._owners.apply_to_text(draft)
         self._finish(draft, None)
         return draft.document
+
+    def label_taught(self, document: Document, known: Set[str]) -> Document:
+        """Label a document that a teacher has read. The rules supply the attributes that are not `known` to it."""
+        draft = Draft(replace(document, title=self._name_in_title(document)), normalise(document.text), self._types)
+        draft.refresh()
+        draft.fullest = {s.thing: s.subject for s in document.spans if s.thing is not None and s.subject}
+        self._owners.apply_to_taught(draft)
+        if self._countries and all(label in known for label, kind in self._types.items() if kind is COUNTRY):
+            self._countries.overrule(draft)
+        if any(label not in known and not kind.is_relation for label, kind in self._types.items()):
+            self._add_untaught(draft, self.label_text(document), known)
+        self._links.apply(draft, None, known)
+        return draft.document
+
+    def _add_untaught(self, draft: Draft, ruled: Document, known: Set[str]) -> None:
+        things_at = {name.start: name.thing for name in draft.names}
+        names = (span for span in ruled.spans if self._types[span.label].is_subject and span.start in things_at)
+        numbers = {name.thing: things_at[name.start] for name in names}
+        for span in ruled.spans:
+            if span.label not in known and draft.is_free(span.start, span.end):
+                draft.add(span.start, span.end, span.label, str(span.evidence), numbers.get(span.thing))
+        for start, end, labels in ruled.doubts:
+            if untaught := [label for label in labels if label not in known and not self._types[label].is_relation]:
+                draft.doubt(start, end, *untaught)
+        draft.refresh()
+
+    def _name_in_title(self, document: Document) -> str | None:
+        return document.title if self._finder.titles.is_name(document.title, normalise(document.text)) else None
 
     def _finish(self, draft: Draft, entry: Entry | None) -> None:
         if self._countries:

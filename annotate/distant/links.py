@@ -1,6 +1,7 @@
 """Relations between named things, from an entry's infobox and from the table's cues."""
 
 import re
+from collections.abc import Container
 
 from annotate.annotation import read_pairs
 from annotate.distant.draft import Draft, own_words
@@ -39,8 +40,9 @@ class LinkLabeller:
         self._table, self._values, self._finder = table, values, finder
         self._relations = [_Relation(table, row) for row in RELATION.attributes(table)]
 
-    def apply(self, draft: Draft, entry: Entry | None) -> None:
-        for relation in self._relations:
+    def apply(self, draft: Draft, entry: Entry | None, known: Container[str] = ()) -> None:
+        """Add the links of each relation that is not `known` already."""
+        for relation in (relation for relation in self._relations if relation.row.name not in known):
             listed: tuple[Span, int] | None = None  # the last name linked by a cue before it, and the other thing
             for name in draft.names:
                 if listed and _LISTED.fullmatch(words_of(draft.masked[listed[0].end : name.start])):

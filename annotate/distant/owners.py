@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotate.distant.draft import Draft
 from annotate.distant.known import KnownThings
+from annotate.distant.teacher import SURE
 from wuku.linking.clauses import bracket_around
 from wuku.linking.clusters import TITLE
 from wuku.linking.subjects import SubjectFinder
@@ -47,6 +48,28 @@ class OwnerLabeller:
             if span.thing is not None:
                 kept.append(span)
         document.spans = kept[::-1]
+        draft.refresh()
+
+    def apply_to_taught(self, draft: Draft) -> None:
+        """Keep what a teacher is sure of or an infobox confirms, and leave the rest of its reading in doubt."""
+        kept = []
+        for span in draft.document.spans:
+            kind, owner = draft.types[span.label], draft.fullest.get(-1 if span.thing is None else span.thing)
+            is_hedged = kind.is_measured and self._finder.hedges.find(draft.masked, span.start, span.end, span.label)
+            if is_hedged and not self._head(draft, span):
+                continue
+            is_sure = (span.confidence or 0) >= SURE or any((link.confidence or 0) >= SURE for link in span.links)
+            # Whatever stands near a known thing may be its country, so an infobox confirms none.
+            if owner and (is_sure or kind is not COUNTRY and self._is_known(draft, span, owner)):
+                span.evidence = "teacher" if is_sure else "teacher, and a known value"
+                kept.append(span)
+            else:
+                draft.doubt(span.start, span.end, span.label)
+            for link in span.links:
+                if (link.confidence or 0) < SURE:
+                    draft.doubt(span.start, span.end, link.relation)
+            span.links = [link for link in span.links if (link.confidence or 0) >= SURE]
+        draft.document.spans = kept
         draft.refresh()
 
     def _add_known_values(self, draft: Draft) -> None:
@@ -127,7 +150,8 @@ class OwnerLabeller:
         opening, end = sentence_start(text, span.start), sentence_end(text, span.end)
         near = draft.names_in(span.start - _NAME_REACH, end)
         if not near:
-            return None, _UNSURE if draft.names_in(0, span.start) and kind.is_measured else "no name near it"
+            is_possible = kind.is_measured and draft.names and draft.names[0].start < span.start
+            return None, _UNSURE if is_possible else "no name near it"
         if kind is KIND:
             return self._described(draft, span, opening)
         if head and head.thing is not None:

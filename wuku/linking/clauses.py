@@ -7,12 +7,13 @@ from wuku.table import Table
 from wuku.text.phrases import phrase_set
 from wuku.text.sentences import SENTENCE_ENDS
 from wuku.text.symbols import SYMBOLS
+from wuku.values.types import DATE, PART, ValueType, attributes_where, types_by_label
 
 MASK = "\0"  # so that the commas and words inside a span are not read
 _UNREAD = re.compile(r'\([^()]*\)|[\0“”" ]')
 # The bare digits are a circled number, normalised.
 _HEADING = re.compile(rf"(?:[ #*{SYMBOLS}]|\[[^\[\]\0]{{0,20}}\]|\d{{1,3}}[.、)](?!\d)|\d{{1,2}}(?=\0))*")
-_GLOSS_LINK = re.compile(f"[(,;/、]?[^(){SENTENCE_ENDS}]{{0,2}}:?")
+_ALIAS_LINK = re.compile(f"[(,;/、]?[^(){SENTENCE_ENDS}]{{0,2}}:?")
 _BRACKET = re.compile(f"[(){SENTENCE_ENDS}]")
 _DERIVED = re.compile("的(?![第首0-9一二三四五六七八九十]|最后)")
 _BRACKET_REACH = 200
@@ -43,22 +44,23 @@ def bracket_around(text: str, position: int) -> int | None:
 
 class ClauseReader:
     def __init__(self, table: Table) -> None:
-        self._rows = table.by_name
+        self._types = types_by_label(table)
         self._pronouns = phrase_set(table.words_for("pronoun"))
         self._copulas = phrase_set(table.words_for("copula"))
         self._objects = phrase_set(table.words_for("object"), table.words_for("copula"))
         self._not_predicates = phrase_set(table.words_for("not a predicate"))
-        self._cues = {row.name: phrase_set(row.before, row.keys) for row in table.of_type("alias", "foreign")}
+        aliases = attributes_where(table, lambda kind: kind.is_other_name)
+        self._cues = {row.name: phrase_set(row.before, row.keys) for row in aliases}
 
-    def _type(self, span: Span) -> str:
-        return self._rows[span.label].type
+    def _type(self, span: Span) -> ValueType:
+        return self._types[span.label]
 
     def opens_with_pronoun(self, text: str, start: int) -> bool:
         return bool(self._pronouns.starting_at(text[start : start + _QUALIFIER_REACH].lstrip(), 0))
 
     def subject_name(self, text: str, start: int, end: int, spans: list[Span], is_first: bool) -> Span | None:
         """Before a text's first subject more may stand, such as a dateline."""
-        name = next((span for span in spans if self._type(span) == "name"), None)
+        name = next((span for span in spans if self._type(span).is_subject), None)
         if name is None or name.start - start > LEAD_REACH:
             return None
         lead = _lead(text, start, name)
@@ -72,18 +74,18 @@ class ClauseReader:
         is_aside = not predicate or self._not_predicates.starting_at(predicate, 0)  # 温州号，054型护卫舰，2003年下水
         return None if is_aside and start else name
 
-    def glossed_span(self, text: str, earlier: list[Span], gloss: Span) -> Span | None:
-        """The name, among the spans just before a gloss, whose bracket it is in or that it directly follows."""
-        opening = bracket_around(text, gloss.start)
+    def aliased_span(self, text: str, earlier: list[Span], alias: Span) -> Span | None:
+        """The name, among the spans just before an alias, whose bracket it is in or that it directly follows."""
+        opening = bracket_around(text, alias.start)
         for span in reversed(earlier):
-            if self._type(span) not in ("name", "alias", "foreign", "part"):
+            if not (self._type(span).is_designation or self._type(span).is_other_name):
                 continue
             if opening is not None and span.start < opening:
                 return span if not words_of(text[span.end : opening]) else None
-            gap = words_of(text[span.end : gloss.start])
-            for cue in self._cues[gloss.label].find(gap):
+            gap = words_of(text[span.end : alias.start])
+            for cue in self._cues[alias.label].find(gap):
                 gap = gap.replace(cue, "")
-            if _GLOSS_LINK.fullmatch(gap):
+            if _ALIAS_LINK.fullmatch(gap):
                 return span
             if opening is None:
                 break
@@ -91,13 +93,13 @@ class ClauseReader:
 
     def qualified_name(self, text: str, clause_start: int, span: Span, following: list[Span]) -> Span | None:
         """The name that a value qualifies, if any."""
-        head = next((other for other in following if self._type(other) in ("name", "part")), None)
-        if head is None or self._type(span) == "part":
+        head = next((other for other in following if self._type(other).is_designation), None)
+        if head is None or self._type(span) is PART:
             return None
         gap = words_of(text[span.end : head.start])
         if len(gap) > _QUALIFIER_REACH or "(" in gap or self._objects.find(gap.replace("的", "")):
             return None
-        if "的" not in gap[-4:] and (self._type(span) == "date" or len(gap) > _ADVERB):
+        if "的" not in gap[-4:] and (self._type(span) is DATE or len(gap) > _ADVERB):
             return None
         lead = self._objects.find(text[max(clause_start, span.start - LEAD_REACH) : span.start])
         # X是美国的Y级 and X是美国Y级的2号舰 speak of X, but X是美国Y的改进型 of Y.

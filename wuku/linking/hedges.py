@@ -3,6 +3,7 @@
 from wuku.table import Attribute, Table
 from wuku.text.phrases import Phrases, phrase_set
 from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence_start
+from wuku.values.types import DATE
 
 _LEAD, _REST = 24, 12  # characters before and after a value in which a hedge bears on it
 
@@ -22,7 +23,7 @@ class Hedges:
         self._hedges, self._rumours, self._denials = (
             {row.name: words(role, row) for row in table.attributes} for role in ("hedge", "rumour", "denial")
         )
-        self._events = {row.name: phrase_set(row.after) for row in table.of_type("date")}
+        self._events = {row.name: phrase_set(row.after) for row in DATE.attributes(table)}
 
     def find(self, text: str, start: int, end: int, label: str) -> str:
         """The word that keeps the text from giving text[start:end] as a true value of an attribute, or ""."""

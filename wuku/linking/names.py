@@ -11,6 +11,7 @@ from wuku.text.normalising import key_of
 from wuku.text.phrases import phrase_set
 from wuku.text.sentences import CLAUSE_ENDS
 from wuku.values.reader import ValueReader
+from wuku.values.types import attributes_where
 
 CODE = rf"[{LETTERS}0-9]+(?:(?:[./]|\.? ?- ?| +-)[{LETTERS}0-9]+){{0,30}}"
 _NICKNAME = rf'[^“”"‘’、{CLAUSE_ENDS}]{{1,24}}(?:\([^()“”\n]{{1,50}}\))?'
@@ -80,7 +81,7 @@ class NameParser:
     """Takes names apart with the table's type nouns, modifiers and markers."""
 
     def __init__(self, table: Table, values: ValueReader) -> None:
-        named = table.of_type("name", "part")
+        named = attributes_where(table, lambda kind: kind.is_designation)
         self._values = values
         self._markers = phrase_set(table.words_for("marker"))
         false_markers = "".join(
