@@ -91,7 +91,7 @@ class OwnerLabeller:
                 self._add_if_known(draft, start, end, [row.name for row in rows])
             clause = text[clause_start(text, start) : clause_end(text, end)]
             cued = [row.name for row in rows if any(len(cue) > 1 and cue in clause for cue in row.before)]
-            if cued and draft.is_free(start, end):
+            if cued and draft.is_free(start, end) and not self._finder.hedges.find(text, start, end, cued[0]):
                 draft.doubt(start, end, *cued)
         draft.refresh()
 

@@ -96,7 +96,7 @@ def test_an_edited_dataset_is_not_replaced_unasked(run, dataset, sample, tmp_pat
     folder = shutil.copytree(dataset, tmp_path / "d")
     run("annotate", "build-dataset", sample, "-o", folder, "--rule", "paper")
     (folder / "dev.tsv").write_text("mine")
-    assert "dev.tsv was edited" in run("annotate", "build-dataset", sample, "-o", folder, fails=True)
+    assert "dev.tsv: was edited" in run("annotate", "build-dataset", sample, "-o", folder, fails=True)
     assert (folder / "dev.tsv").read_text() == "mine"
 
 

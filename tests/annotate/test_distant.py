@@ -70,7 +70,7 @@ def test_text_is_labelled_from_all_infoboxes(labeller, text, expected):
     "text",
     [
         "F-77原定于2030年退役。",
-        "网传F-77的最大速度达到4马赫。",
+        "据传，F-77的最大速度达到4马赫。",
         "据英国媒体报道，F-77出了故障。",
         "法国总统今天访问日本。",
     ],
@@ -81,7 +81,7 @@ def test_plans_rumours_sources_and_bystanders_are_certain_negatives(labeller, te
 
 
 def test_a_value_with_two_possible_owners_has_none(labeller):
-    document = labeller.label_text(Document(1, None, "展台上有F-77、苏-88，最大速度达到2马赫。"))
+    document = labeller.label_text(Document(1, None, "观众依次参观了F-77、苏-88，最大速度达到2马赫。"))
     assert [span.thing for span in document.spans] == [1, 2, None]
 
 

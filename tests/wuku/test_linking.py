@@ -40,7 +40,7 @@ def test_no_comma_in_a_number_or_a_bracket_ends_a_clause():
 
 @given(st.lists(st.sampled_from(["甲", "，", "。", "\n", ";", "（乙，丙）", "1,200吨", "5,2010年"])).map("".join))
 def test_all_ways_of_finding_a_clause_agree(text):
-    ends = {start: end for start, end in split_sentences(text, commas=True)}
+    ends = dict(split_sentences(text, commas=True))
     for start, end in split_clauses(text):
         assert (clause_start(text, end, len(text)), clause_end(text, start, len(text))) == (start, end)
         assert ends.get(start, end) >= end

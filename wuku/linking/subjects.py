@@ -24,6 +24,7 @@ from wuku.values.reader import ValueReader
 from wuku.values.types import DATE, PART, types_by_label
 
 _MOST_THINGS_IN_A_SUMMARY = 6
+_MOST_THINGS_WITHOUT_A_TITLE = 3
 _SHORTEST_PARAGRAPH = 40
 _LONGEST_HEADING = 40
 _NEIGHBOURS = 12  # spans that may stand between a value and its name
@@ -85,6 +86,8 @@ class _Reading:
         self._title = TITLE if title and not self._opens_with_another_thing() else None
         self._of_paragraph = self._of_section = self._title
         self._is_named_section = False
+        # With no title and many things, as in news, the last subject is a guess that only a cue can bear out.
+        self._is_crowded = self._title is None and len(names) > _MOST_THINGS_WITHOUT_A_TITLE
         self._of_sentence: int | None = None
         self._of_clause: int | None = None
         self._stated: set[tuple[int | None, str]] = set()
@@ -181,7 +184,8 @@ class _Reading:
         # In 计划采购美国的F-16 the purchase is a plan, and the origin is not.
         if (not head or self._types[span.label].is_measured) and self._is_hedged(span):
             return None
-        if span.start >= self._body and not self._assertions.is_asserted(self._text, clause_start, span):
+        is_inherited = self._is_crowded and not head and self._of_sentence is None
+        if (span.start >= self._body or is_inherited) and not self._assertions.is_asserted(self._text, clause_start, span):
             return None
         if head and self._types[head.label] is PART:  # a part is no numbered thing, yet has a maker of its own
             span.subject = head.text
