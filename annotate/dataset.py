@@ -55,10 +55,11 @@ class _Labelled(NamedTuple):
 
 
 def guard_dataset(output: Path, overwrite: bool, inputs: Iterable[Path]) -> OutputGuard:
-    """Guard the files that people edit. A dataset of format 1 has their digests in its manifest."""
+    """Guard the files that people edit. A dataset of format 1 has digests in its manifest, of the TSV files alone."""
     manifest = read_manifest(output / DATASET)[1] if not overwrite and (output / DATASET).exists() else {}
     known = manifest.get("digests", {}).values()
-    return OutputGuard("annotate build-dataset", output, overwrite, inputs, _EDITABLE, known)
+    names = _EDITABLE if known else [*_EDITABLE, *(places_path(Path(name)).name for name in _EDITABLE)]
+    return OutputGuard("annotate build-dataset", output, overwrite, inputs, names, known)
 
 
 class DatasetBuilder:

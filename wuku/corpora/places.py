@@ -89,7 +89,7 @@ class Places:
 def _place(record: dict[str, Any]) -> SentencePlace:
     match {"title": None, "document": None, "paragraph": 0, "things": []} | record:
         case {
-            "id": identifier,
+            "id": str() | int() as identifier,
             "start": int(start),
             "text": str(text),
             "title": str() | None as title,
