@@ -23,7 +23,7 @@ from annotate.statistics import Statistics
 from wuku.corpora.places import places_path
 from wuku.errors import WukuError
 from wuku.io.files import write_folder
-from wuku.io.guard import OutputGuard
+from wuku.io.guard import OutputGuard, digest
 from wuku.linking.names import without_sense
 from wuku.parallel import map_chunks
 from wuku.records import Document, Entry
@@ -57,8 +57,9 @@ class _Labelled(NamedTuple):
 def guard_dataset(output: Path, overwrite: bool, inputs: Iterable[Path]) -> OutputGuard:
     """Guard the files that people edit. A dataset of format 1 has digests in its manifest, of the TSV files alone."""
     manifest = read_manifest(output / DATASET)[1] if not overwrite and (output / DATASET).exists() else {}
-    known = manifest.get("digests", {}).values()
-    names = _EDITABLE if known else [*_EDITABLE, *(places_path(Path(name)).name for name in _EDITABLE)]
+    known, places = list(manifest.get("digests", {}).values()), [places_path(output / name) for name in _EDITABLE]
+    known += [digest(path) for path in places if known and path.exists()]
+    names = [*_EDITABLE, *(path.name for path in places)]
     return OutputGuard("annotate build-dataset", output, overwrite, inputs, names, known)
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -162,6 +163,14 @@ def test_composing_can_be_switched_off(run, sample, dataset, tmp_path):
     run("annotate", "build-dataset", sample, "-o", tmp_path / "d", "--no-compose")
     composed = [[d for d in read_corpus(f / "augment.tsv") if "+" in str(d.id)] for f in (dataset, tmp_path / "d")]
     assert composed[0] and not composed[1]
+
+
+def test_an_older_dataset_is_replaced_and_edited_owners_are_not(run, entries, repository, tmp_path):
+    folder = shutil.copytree(repository / "tests/stored/dataset-1", tmp_path / "d")
+    build(run, entries, folder)
+    build(run, entries, folder)
+    (folder / "train.sentences.jsonl").write_text("{}")
+    assert "was edited" in run("annotate", "build-dataset", entries, "-o", folder, fails=True)
 
 
 def test_a_model_can_teach(run, entries, repository, tmp_path):

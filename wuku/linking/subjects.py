@@ -184,8 +184,8 @@ class _Reading:
         # In 计划采购美国的F-16 the purchase is a plan, and the origin is not.
         if (not head or self._types[span.label].is_measured) and self._is_hedged(span):
             return None
-        is_inherited = self._is_crowded and not head and self._of_sentence is None
-        if (span.start >= self._body or is_inherited) and not self._assertions.is_asserted(self._text, clause_start, span):
+        needs_cue = span.start >= self._body or self._is_crowded and not head and self._of_sentence is None
+        if needs_cue and not self._assertions.is_asserted(self._text, clause_start, span):
             return None
         if head and self._types[head.label] is PART:  # a part is no numbered thing, yet has a maker of its own
             span.subject = head.text
