@@ -53,7 +53,9 @@ def test_an_articles_body_gives_only_what_its_sentence_supports(table):
         "<F-14|实体|T>是<美国|国家|T>研制的双座战机，"
         + "性能很好，" * 9
         + "<1974年|服役时间|T>服役。\n"
-        + "同代的有" + "、".join(f"<X-{number}|实体|X-{number}>" for number in range(1, 7)) + "。"
+        + "同代的有"
+        + "、".join(f"<X-{number}|实体|X-{number}>" for number in range(1, 7))
+        + "。"
     )
     body = (
         "\n<伊朗|国家|>空军也用它。<1976年|服役时间|>服役。<F-14|实体|T>原定于<2015年|退役时间|>退役。"
