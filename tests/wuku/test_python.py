@@ -101,3 +101,11 @@ def test_the_example_runs(repository, stored, tmp_path, monkeypatch, capsys):
     runpy.run_path(str(repository / "examples" / "dataframe.py"))
     assert "运-20运输机" in capsys.readouterr().out
     assert list(pandas.read_parquet(tmp_path / "facts.parquet").index.unique()) == ["a", "c"]
+
+
+def test_things_and_links_survive_wrapping_and_reach_the_graph(run, stored, tmp_path):
+    model, text = stored.with_name("model-3"), "轰-9不是运-8。前者由美国研制，后者装有山猫导弹，即运-8飞机。"
+    whole, wrapped = wuku.load(model).extract([text, f"{text[:22]}\n{text[22:]}"])
+    assert [(span.thing, span.links) for span in wrapped.spans] == [(span.thing, span.links) for span in whole.spans]
+    (fact,) = (fact for fact in wrapped.facts if fact.attribute == "搭载")
+    assert f"attribute:搭载 entity:{fact.value} ." in run("wuku", "extract", model, wrapped.text, "--format", "turtle")
