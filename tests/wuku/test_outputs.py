@@ -232,3 +232,8 @@ def test_live_rows_do_not_wait_for_later_facts(table, capsys):
 
     with pytest.warns(WukuWarning, match="no column for 'url'"):
         write_facts(None, facts(), "csv", table, live=True)
+
+
+def test_tsv_has_a_line_for_each_row(tmp_path):
+    write_table(tmp_path / "a.tsv", ["a", "b"], [["甲\n乙\t丙", 1]])
+    assert (tmp_path / "a.tsv").read_text("utf-8-sig") == "a\tb\n甲 乙 丙\t1\n"

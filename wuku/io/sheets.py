@@ -182,7 +182,7 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]], separator
 
     def safe(cell: str) -> str:
         cell = f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell
-        return cell.replace("\t", " ") if separator == "\t" else cell  # `cut` and awk know no quoting
+        return re.sub("[\t\r\n]", " ", cell) if separator == "\t" else cell  # `cut` and awk know no quoting
 
     # With CRLF, or it would leave a cell that holds a CR unquoted.
     writer = csv.writer(SimpleNamespace(write=str), delimiter=separator)
