@@ -1,4 +1,4 @@
-"""Score a model of the films table: python benchmarks/films.py DATA MODEL [--sample FILE]
+"""Score a model of the films table: python benchmarks/films.py DATA MODEL [--min-confidence X] [--sample FILE]
 
 DATA is the folder with films/duie.jsonl: sentences of DuIE 2.0 with their film triples. Many true triples are unmarked
 there, so only recall is measured. For precision, a seeded sample of the model's facts is written out, to be read.
@@ -21,9 +21,9 @@ def _key(subject: str, attribute: str, value: str) -> tuple[str, str, str]:
     return key_of(normalise(subject)).strip("《》"), attribute, key_of(normalise(value))
 
 
-def main(data: Path, model: Path, sample: Path) -> None:
+def main(data: Path, model: Path, sample: Path, min_confidence: float | None) -> None:
     sentences = [orjson.loads(line) for line in (data / "films/duie.jsonl").read_bytes().splitlines()]
-    documents = wuku.load(model).extract([line["text"] for line in sentences])
+    documents = wuku.load(model).extract([line["text"] for line in sentences], min_confidence)
     facts, wanted, recalled = [], Counter[str](), Counter[str]()
     for line, document in zip(sentences, documents, strict=True):
         stated = [fact for fact in document.facts if fact.subject]
@@ -44,5 +44,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("model", type=Path)
+    parser.add_argument("--min-confidence", type=float)
     parser.add_argument("--sample", type=Path, default=Path("films-sample.tsv"))
     main(**vars(parser.parse_args()))

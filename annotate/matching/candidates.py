@@ -70,8 +70,8 @@ class CandidateFinder:
         """`quantities` maps the starts of quantities, which are no codes, to their ends."""
         for start, end in occurrences(text, title):
             if len(title) > 3 or not cuts_word(text, start, end):
-                # Where names are quoted, a bare title may be the hero, or a common word.
-                needs = Needs.NEVER_SURE if self._is_quoted and start else Needs.NOTHING
+                # Where names are quoted, a bare title may be the hero, a common word, or an entry of another kind.
+                needs = Needs.NEVER_SURE if self._is_quoted else Needs.NOTHING
                 noun = self._grower.nouns.ending_at(title, len(title))
                 yield Candidate(start, end, "title", needs, Needs.NOTHING, noun)
         if not self._grower.markers.meanings:  # a domain without designations has only whole titles

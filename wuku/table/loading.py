@@ -162,7 +162,7 @@ def _words(folder: Path, attributes: list[Attribute]) -> dict[str, dict[str, lis
     types = dict(zip(TYPES, TYPES, strict=True)) | {attribute.name: attribute.type for attribute in attributes}
     for path, line, row in _rows(folder, "words.csv", "role", "words", optional=["for"]):
         role, scope, items = normalise(row["role"]).lower(), row.get("for", ""), _items(row["words"])
-        scope = scope if scope in types else scope.lower()
+        scope = scope if scope in types else normalise(scope).lower()
         if problem := _fault_in_words(role, scope, items, types):
             raise InputError(path, line, problem)
         if scope and role != "era":
