@@ -159,3 +159,11 @@ def test_spellings_of_a_maker_are_joined_under_a_full_one(merged, names):
 )
 def test_other_makers_stay_apart(merged, names):
     assert {maker["value"] for maker in makers_of(merged, names)} == set(names)
+
+
+def test_the_entry_of_a_maker_is_its_record(merged):
+    for name in ("青石重工", "青石飞机公司"):
+        maker, plane = sorted(
+            merged((name, {"成立时间": "1950年"}), ("歼-99", "研制单位", name)), key=lambda r: r["name"] != name
+        )
+        assert plane["attributes"]["研制单位"][0]["thing"]["id"] == maker["id"]

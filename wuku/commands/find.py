@@ -41,8 +41,13 @@ def find(
     from wuku.outputs.streams import write_json_lines, write_lines
     from wuku.text.arguments import argument_text
 
-    options = {"by": by and argument_text(by), "columns": list(map(argument_text, columns))}
-    answer = KnowledgeBase(store).find(*map(argument_text, conditions), **options, variants=variants, limit=limit)  # type: ignore[arg-type]
+    answer = KnowledgeBase(store).find(
+        *map(argument_text, conditions),
+        by=by and argument_text(by),
+        columns=map(argument_text, columns),
+        variants=variants,
+        limit=limit,
+    )
     if output:
         from wuku.outputs.formats import format_for, guard_output, write_table
 

@@ -12,7 +12,11 @@ from wuku.table import Table
 
 
 def extractions(
-    source: Path, entries: Sequence[Entry], table: Table, device: str | None = None, min_confidence: float | None = None
+    source: Path,
+    entries: Sequence[Entry] | Sequence[Document],
+    table: Table,
+    device: str | None = None,
+    min_confidence: float | None = None,
 ) -> list[Document]:
     """A document with spans for each entry. `min_confidence` takes the place of a model's own floor."""
     if source.is_file():
@@ -28,7 +32,7 @@ def extractions(
     return list(tqdm(documents, "extracting", len(entries), unit=" entries", delay=2, disable=None))
 
 
-def _stored(path: Path, entries: Sequence[Entry], table: Table) -> list[Document]:
+def _stored(path: Path, entries: Sequence[Entry] | Sequence[Document], table: Table) -> list[Document]:
     stored = {}
     for line, record in read_objects(path):
         try:

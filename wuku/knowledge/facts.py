@@ -56,11 +56,11 @@ def limits(claim: Claim) -> tuple[float | None, float | None]:
     bound = BOUNDS.get(item.qualifier or "")
     if isinstance(item, Period):
         first, last = (*item.first, 1, 1)[:3], (*item.last, *(12, 31)[len(item.last) - 1 :])
-        low, high = (year * 10000 + month * 100 + day for year, month, day in (first, last))
+        low, high = (float(year * 10000 + month * 100 + day) for year, month, day in (first, last))
     else:
-        low, high = amounts(_storable(claim.value.value))  # type: ignore[assignment]
+        low, high = (float(end or 0) for end in amounts(claim.value.value))
         if bound is Bound.AND_MORE and item.high:
-            high = float(f"{high * item.bounds[1] / item.high:.9g}")  # type: ignore[assignment]
+            high = float(f"{high * item.bounds[1] / item.high:.9g}")
     return None if bound is Bound.UNDER else low, None if bound is Bound.OVER or math.isinf(high) else high
 
 

@@ -6,7 +6,7 @@ it, so it can never bridge two. Then a thing joins another that gives its handle
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,7 @@ from wuku.text.normalising import key_of, normalise, normalise_value
 MOST_COMPARED = 200  # past so many things of one name, or values of one attribute, only equal ones are joined
 _MOST_PROFILES = 20  # of a thing's profiles, the most detailed so many are checked
 _DOMINANCE = 4  # a vague name means the thing that is used this many times as often as all its namesakes
+_MAKER_DOMINANCE = 2  # the rivals for 达索 are mostly arms of one firm
 _USES_FOR_A_VOTE = 10  # one alias does not join two things that are each named more often than this
 _NUMBER = re.compile("[0-9]+")
 
@@ -114,7 +115,7 @@ def identify(names: Iterable[Name], same: Pairs = (), different: Pairs = ()) -> 
     names = _with_settled_countries(list(names))
     names.sort(key=lambda name: (name.profile.detail, name.uses, name.id), reverse=True)
     things = _join_spellings(names, may_join)
-    things = _join_decided(_join_aliases(things, may_join), same, may_join)
+    things = _join_decided(_join_entries_of_makers(_join_aliases(things, may_join)), same, may_join)
     _name(things)
     _find_bases(things)
     return things
@@ -135,13 +136,15 @@ def _with_settled_countries(names: list[Name]) -> list[Name]:
     return names
 
 
-def _choose(things: list[Thing], weigh: Callable[[Thing], int], *preferences: Callable[[Thing], bool]) -> Thing | None:
+def _choose(weights: Mapping[Thing, int], *preferred: Collection[Thing], dominance: int = _DOMINANCE) -> Thing | None:
     """The one thing that is meant, if the preferences or the weights single it out."""
-    for prefers in preferences:
-        things = list(filter(prefers, things)) or things
-    best = max(things, key=weigh, default=None)
-    rest = sum(weigh(thing) for thing in things if thing is not best)
-    return best if best and (len(things) == 1 or weigh(best) >= max(1, _DOMINANCE * rest)) else None
+    for things in preferred:
+        weights = {thing: weight for thing, weight in weights.items() if thing in things} or weights
+    if not weights:
+        return None
+    best = max(weights, key=weights.__getitem__)
+    rest = sum(weights.values()) - weights[best]
+    return best if len(weights) == 1 or weights[best] >= max(1, dominance * rest) else None
 
 
 def _join_spellings(names: list[Name], may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
@@ -153,12 +156,9 @@ def _join_spellings(names: list[Name], may_join: Callable[[Thing, Thing], bool])
         if len(near) > MOST_COMPARED:
             near = undecided[name.key]
         fitting = [thing for thing in near if all(map(name.profile.fits, thing.checked)) and may_join(thing, new)]
-        chosen = _choose(
-            fitting,
-            lambda thing: thing.uses,
-            lambda thing, new=new: not new.countries.isdisjoint(thing.countries),  # type: ignore[misc]
-            lambda thing, name=name: name.key in thing.keys and not name.spelling.document,  # type: ignore[misc]
-        )
+        of_its_country = [thing for thing in fitting if not new.countries.isdisjoint(thing.countries)]
+        spelt_alike = [thing for thing in fitting if name.key in thing.keys and not name.spelling.document]
+        chosen = _choose({thing: thing.uses for thing in fitting}, of_its_country, spelt_alike)
         if fitting and not chosen:  # names that are left in the same doubt go together
             near = undecided[name.spelling.document, *fitting]
             chosen = next((t for t in near if all(map(name.profile.fits, t.checked)) and may_join(t, new)), None)
@@ -191,9 +191,12 @@ def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool])
                     is_translation and (not founder.noun or founder.noun != bearer.founder.noun)
                 ):
                     votes[bearer] += uses
-        bearers = [bearer for bearer in votes if _may_be_one(bearer, thing) and may_join(bearer, thing)]
-        # “阿帕奇” is the AH-64 rather than the AH-64E.
-        chosen = _choose(bearers, votes.__getitem__, lambda bearer, among=bearers: not _is_variant(bearer, among))  # type: ignore[misc]
+        bearers = {bearer: votes[bearer] for bearer in votes if _may_be_one(bearer, thing) and may_join(bearer, thing)}
+        if isinstance(founder, Maker):
+            chosen = _choose(bearers, dominance=_MAKER_DOMINANCE)
+        else:  # “阿帕奇” is the AH-64 rather than the AH-64E
+            handles = {bearer.founder.handle for bearer in bearers}
+            chosen = _choose(bearers, [bearer for bearer in bearers if handles.isdisjoint(bearer.founder.bases)])
         if not chosen or votes[chosen] * _USES_FOR_A_VOTE < min(chosen.uses, thing.uses):
             continue
         # Designations join one step and no further, or a chain of loose aliases would swallow a family.
@@ -201,10 +204,6 @@ def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool])
             taken_by[thing] = chosen.add(*thing.names)
             has_taken.add(chosen)
     return [thing for thing in things if thing not in taken_by]
-
-
-def _is_variant(thing: Thing, among: list[Thing]) -> bool:
-    return isinstance(thing.founder, Profile) and any(other.founder.handle in thing.founder.bases for other in among)
 
 
 def _may_be_one(bearer: Thing, thing: Thing) -> bool:
@@ -220,6 +219,19 @@ def _may_be_one(bearer: Thing, thing: Thing) -> bool:
     if own.level == SINGLE != bearer.founder.level:
         return False
     return all(ours.fits(theirs) and not ours.is_kin_of(theirs) for ours in bearer.checked for theirs in thing.checked)
+
+
+def _join_entries_of_makers(things: list[Thing]) -> list[Thing]:
+    """The entry 三菱重工 ends in no noun that shows it to be a maker, but other things are made by one of that name."""
+    makers = {key: thing for thing in things if isinstance(thing.founder, Maker) for key in thing.keys}
+    kept = []
+    for thing in things:
+        is_plain = not any(isinstance(p, Maker) or p.noun or p.code or p.level for p in thing.profiles)
+        if is_plain and (maker := makers.get(thing.names[0].key)):
+            maker.add(*thing.names)
+        else:
+            kept.append(thing)
+    return kept
 
 
 def _join_decided(things: list[Thing], same: Pairs, may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
@@ -263,5 +275,5 @@ def _find_bases(things: list[Thing]) -> None:
                 other for other in near if all(own.may_derive_from(p) for p in other.checked if p.handle == handle)
             ]
             if fitting:
-                thing.base = _choose(fitting, lambda other: other.uses)
+                thing.base = _choose({other: other.uses for other in fitting})
                 break

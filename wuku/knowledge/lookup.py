@@ -66,7 +66,7 @@ def _by_handle(database: sqlite3.Connection, reader: ClaimReader, name: str) -> 
         for written, traits, thing in database.execute(_BY_HANDLE, [asked.handle, 5 * MOST_COMPARED]):
             known = Name.of(Spelling.stored(written, traits), reader)
             if known.spelling.is_maker == is_maker and asked.fits(known.profile):
-                own += [thing] if known.profile.handle == asked.handle else []
+                own += [thing] if is_maker or known.profile.handle == asked.handle else []
                 offering += [thing] if asked.handle in known.offers else []
     return own or offering
 

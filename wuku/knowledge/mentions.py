@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -70,10 +70,10 @@ class Spelling(NamedTuple):
 
     @classmethod
     def stored(cls, name: str, traits: str) -> "Spelling":
-        fields = {
+        fields: dict[str, Any] = {
             field: tuple(item) if isinstance(item, list) else item for field, item in orjson.loads(traits).items()
         }
-        return cls(name, **fields)  # type: ignore[arg-type]
+        return cls(name, **fields)
 
 
 def name_key(name: str) -> str:

@@ -138,16 +138,15 @@ class NewsAuditor:
         standing = [value for value in values if value.status in (LEADING, OTHER) and value.claim.item is not None]
         if merged.status == REJECTED:
             return "contradicted", "the keeper has rejected this value", standing
-        target = merged.statements[0].target
-        if agreeing := [
-            value
-            for value in standing
-            if (target == value.statements[0].target if target else self._reader.agree(merged.claim, value.claim))
-        ]:
+        if agreeing := [value for value in standing if self._agree(merged, value)]:
             return "confirmed", "the store has", agreeing
         if rivals := [value for value in standing if self._are_rivals(merged, value)]:
             return "contradicted", "the store has", rivals
         return "new", "the store has only" if standing else "the store has no such value", standing
+
+    def _agree(self, new: Merged, known: Merged) -> bool:
+        target = new.statements[0].target
+        return bool(target and target == known.statements[0].target) or self._reader.agree(new.claim, known.claim)
 
     def _are_rivals(self, new: Merged, known: Merged) -> bool:
         attribute, kind = new.claim.attribute, type_of(new.claim.attribute)

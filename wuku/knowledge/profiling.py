@@ -80,7 +80,8 @@ class Profiler:
         named = attributes_where(table, lambda kind: kind.is_designation)
         self._values, self._sound_of = values, distinctions.sound_of
         self._heirs, self._same_nouns = distinctions.words("same country"), distinctions.words("same noun")
-        self._same_prefixes = {word.lower(): first for word, first in distinctions.words("same prefix").items()}
+        prefixes = distinctions.words("same prefix")
+        self._same_prefixes = {word.lower(): self._sound_of(first) for word, first in prefixes.items()}
         self._singles = distinctions.words("single marker")
         self._variant_markers = distinctions.words("variant marker")
         self._fillers = phrase_set(distinctions.words("name filler"))

@@ -27,10 +27,10 @@ SELECT (SELECT count(*) FROM support), (SELECT count(*) FROM things WHERE docume
 
 
 class Totals(NamedTuple):
+    new_sources: int
     facts: int
     records: int
     conflicting: int
-    new_sources: int
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Merge:
                 stored = Decisions.stored(database)
                 is_current = self._decisions(store, stored, stored_reader(database)) == stored
                 if is_current and not (self.table or self.min_confidence):
-                    yield database, Totals(*database.execute(_COUNTS).fetchone(), new_sources=0)  # type: ignore[misc]
+                    yield database, Totals(0, *database.execute(_COUNTS).fetchone())
                     return
         with tempfile.TemporaryDirectory() as folder, creating(Path(folder, "kb.sqlite"), Path(folder)) as database:
             yield database, self._create(database, beside, None)
@@ -122,4 +122,4 @@ class Merge:
             for source in read_sources(path, reader.table, self.min_confidence, self.encoding):
                 builder.add(source)
         builder.finish(decided)
-        return Totals(*database.execute(_COUNTS).fetchone(), new_sources=builder.new_sources)  # type: ignore[misc]
+        return Totals(builder.new_sources, *database.execute(_COUNTS).fetchone())

@@ -26,7 +26,7 @@ ROLES = (*_ATTRIBUTE_ROLES, *_NAME_ROLES, *_MAKER_ROLES, "partial")
 
 @dataclass
 class Distinctions:
-    """docs/knowledge-store.md explains the roles."""
+    """docs/knowledge.md explains the roles."""
 
     rows: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)  # role → attribute → word → first word
 
