@@ -81,6 +81,7 @@ def test_decisions_apply_at_every_merge_and_survive_a_rebuild(run, files, tmp_pa
         ("same,甲,,", "takes two names"),
         ("different,歼-99,,歼99", "spelt alike"),
         ("set,歼-99,长度,很长", "cannot be read"),
+        ("set,歼-99,首飞时间,11 Jan 2011", "cannot be read"),
         ("same,甲,,乙\ndifferent,乙,,甲", "line 3: undoes the decision on line 2"),
     ],
 )

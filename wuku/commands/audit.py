@@ -100,7 +100,7 @@ def _audit_news(facts: Path, store: Path, since: str | None, least_confidence: f
             undated += not day
             sources += [source] if not first_day or day and day >= first_day else []
         if first_day and undated:
-            warn(facts, f"{undated:,} documents have no `date`, so --since leaves them out")
+            warn(facts, f"{undated:,} documents have no `date` such as 2021-04-06, so --since leaves them out")
         found = NewsAuditor(database, reader, sources).audit()
     return _Report(found, COLUMNS, KINDS, f"{len({source.document for source in sources}):,} documents")
 

@@ -97,7 +97,8 @@ class Builder:
             row = number, spelling.name, spelling.key, spelling.traits()
             if self._database.execute("INSERT OR IGNORE INTO spellings VALUES (?, ?, ?, ?, NULL)", row).rowcount:
                 handles = Name.of(spelling, self._reader).handles
-                self._database.executemany("INSERT INTO handles VALUES (?, ?)", [(item, number) for item in handles])
+                rows = [(handle, number, is_own) for handle, is_own in handles.items()]
+                self._database.executemany("INSERT INTO handles VALUES (?, ?, ?)", rows)
         return number
 
     def finish(self, decisions: Decisions) -> None:

@@ -57,6 +57,7 @@ class ClaimReader:
         self._nouns = {row: phrase_set(table.words_for("noun", row)) for row in table.attributes}
         self._things = phrase_set(noun for noun in table.words_for("noun", *NAME.attributes(table)) if len(noun) > 1)
         self._attributes = dict(table.by_name)
+        self._words = lru_cache(maxsize=50_000)(self._read_words)
         self.cell = lru_cache(maxsize=50_000)(self._cell)
 
     @classmethod
@@ -85,23 +86,36 @@ class ClaimReader:
         attribute = self.attribute(key)
         text += attribute.units[0] if attribute.units and _BARE_NUMBER.fullmatch(normalise(text)) else ""
         claims = self.cell(key, text)
+        is_year = text.isdigit() and len(text) == 4
+        if type_of(attribute).is_measured and not is_year and self.values.item(attribute, text) is None:
+            return [
+                Claim(attribute, text, None, Value(), frozenset())
+            ]  # a cell is read in part, as 2011 of 11 Jan 2011
         return (
             [claim._replace(target=claim.target or claim.text) for claim in claims] if self.has_targets(key) else claims
         )
 
     def read(self, fact: Fact) -> Claim:
         attribute = self.table.by_name[fact.attribute]
-        if type_of(attribute).is_relation:
+        if (kind := type_of(attribute)).is_relation:
             name = fact.value if isinstance(fact.value, str) and fact.value.strip() else fact.text
             return Claim(attribute, fact.text, key_of(normalise_value(name)) or None, Value(name), frozenset(), name)
+        if not kind.is_measured and attribute.name not in self._senses:
+            return self._words(attribute, fact.text)
         sentence, start, end = place = place_of(fact)
-        item = self.values.item(attribute, *place, qualifier=fact.qualifier)
-        value = Value() if item is None else self.values.read(attribute, *place)
-        value = value._replace(qualifier=getattr(item, "qualifier", None))
         sense = self.sense(attribute, self._surroundings(attribute, sentence, start, end))
+        if not kind.is_measured:
+            return self._words(attribute, fact.text)._replace(sense=sense)
+        item = self.values.item(attribute, *place, qualifier=fact.qualifier)
         return Claim(
-            attribute, fact.text, item, value, sense, value.value if type_of(attribute).is_institution else None
+            attribute, fact.text, item, Value() if item is None else kind.value(self.values, attribute, item), sense
         )
+
+    def _read_words(self, attribute: Attribute, text: str) -> Claim:
+        """Unlike a date or a quantity, these mean the same in any sentence."""
+        value = self.values.read(attribute, text)
+        target = value.value if type_of(attribute).is_institution else None
+        return Claim(attribute, text, self.values.item(attribute, text), value, frozenset(), target)
 
     def _cell(self, key: str, text: str) -> list[Claim]:
         """The values of one infobox pair. Words that the attribute's type cannot read are one claim without an item."""

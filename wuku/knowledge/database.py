@@ -39,7 +39,9 @@ CREATE TABLE spellings (
 );
 CREATE INDEX spellings_by_thing ON spellings (thing);
 CREATE INDEX spellings_by_key ON spellings (key, thing);
-CREATE TABLE handles (handle TEXT, spelling INTEGER, PRIMARY KEY (handle, spelling)) WITHOUT ROWID;
+CREATE TABLE handles (
+    handle TEXT, spelling INTEGER, is_own INTEGER NOT NULL, PRIMARY KEY (handle, spelling)
+) WITHOUT ROWID;
 CREATE TABLE mentions (id INTEGER PRIMARY KEY, document INTEGER NOT NULL, spelling INTEGER NOT NULL);
 CREATE INDEX mentions_by_spelling ON mentions (spelling);
 CREATE TABLE evidence (

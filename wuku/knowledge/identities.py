@@ -60,11 +60,11 @@ class Name:
         return self.spelling.key
 
     @property
-    def handles(self) -> set[str]:
-        """Names that share none of these, directly or through others, have no bearing on each other."""
-        profile = self.profile
-        related = [] if isinstance(profile, Maker) else [profile.family, *profile.bases[-1:]]
-        return {f"={self.key}", profile.handle, *related, *self.offers}
+    def handles(self) -> dict[str, bool]:
+        """What it can be linked by, and whether that is its own. Names bear on each other only through an owned one."""
+        bases = [] if isinstance(self.profile, Maker) else self.profile.bases
+        others = {handle: handle.startswith("~") for handle in (*bases, *self.offers)}
+        return others | {f"={self.key}": True, self.profile.handle: True}
 
 
 @dataclass(eq=False)

@@ -161,6 +161,7 @@ def is_meant(ruling: Statement, merged: Merged, reader: ClaimReader) -> bool:
         ruling.target is not None
         and ruling.target == merged.statements[0].target
         or any(name_key(statement.claim.text) == name_key(claim.text) for statement in merged.statements)
+        or claim.text == merged.claim.value.value  # 1990/1999
         or claim.item is not None
         and (claim.item == merged.claim.item or claim.value[:2] == merged.claim.value[:2])
         or (reader.covers(claim, merged.claim) and reader.covers(merged.claim, claim))

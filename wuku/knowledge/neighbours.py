@@ -9,6 +9,7 @@ from wuku.knowledge.decisions import Decisions
 from wuku.knowledge.identities import Name
 from wuku.knowledge.mentions import Spelling
 
+_BY_HANDLE = "SELECT spelling, is_own FROM handles WHERE handle = ?"
 _SPELLING = """
 SELECT name, traits, thing,
     (SELECT count(*) FROM mentions WHERE spelling = spellings.id)
@@ -38,13 +39,15 @@ class Neighbours:
         """The names that share handles with these, directly or through others, each with the thing that it has now."""
         found: dict[Name, int | None] = {}
         followed: set[str] = set()
+        asked = set(handles)  # their owners may be names that are not stored
         while spellings or handles:
             if not spellings:
                 if (handle := handles.pop()) not in followed:
                     followed.add(handle)
                     handles += self._joined.get(handle, [])
-                    rows = self._database.execute("SELECT spelling FROM handles WHERE handle = ?", [handle])
-                    spellings += (spelling for (spelling,) in rows)
+                    rows = self._database.execute(_BY_HANDLE, [handle]).fetchall()
+                    if handle in asked or any(is_own for _, is_own in rows):
+                        spellings += (spelling for spelling, _ in rows)
             elif (spelling := spellings.pop()) not in self._given:
                 self._given.add(spelling)
                 written, traits, thing, uses = self._database.execute(_SPELLING, [spelling]).fetchone()

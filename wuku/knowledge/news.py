@@ -86,7 +86,8 @@ class NewsAuditor:
                 names[used] = names.get(used) or Name.of(used, reader)
                 names[used].uses += is_new
         decisions = Decisions.stored(self._database)
-        handles = {handle for name in names.values() for handle in name.handles}
+        # A base does not change what its variant is, so the bases are not fetched.
+        handles = {h for name in names.values() for h, is_own in name.handles.items() if is_own or h in name.offers}
         self._stored = Neighbours(self._database, reader, decisions).of_handles(handles)
         for stored in self._stored:
             stored.uses += names[stored.spelling].uses if stored.spelling in names else 0
