@@ -1,7 +1,8 @@
 """The order in which segments are learned."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from train.examples import Segment
 from train.loop import shuffled_batches
@@ -10,6 +11,7 @@ from wuku.network.batching import batches_by_length
 _BLANK_SHARE = 0.4  # of windows with nothing to find, in each pass: they are a third of news, and teach little
 _OVERFILL = 1.25
 
+T = TypeVar("T")
 Batches = tuple[int, Iterator[list[Segment]]]  # how many make a pass, and all of them without end
 
 
@@ -38,12 +40,18 @@ def _one_pass(documents: Sequence[Segment], budget: int, generator: random.Rando
         kept = [example for example in document.examples if not example.is_blank or generator.random() < _BLANK_SHARE]
         segments += document._replace(examples=kept).split(budget)
     generator.shuffle(segments)
-    batches: list[list[Segment]] = []
-    size = 0
-    for segment in segments:
-        if not batches or size + segment.size > _OVERFILL * budget:
-            batches.append([])
-            size = 0
-        batches[-1].append(segment)
-        size += segment.size
-    return batches
+    return list(filled_batches(segments, _OVERFILL * budget, lambda segment: segment.size))
+
+
+def filled_batches(items: Iterable[T], budget: float, size: Callable[[T], int]) -> Iterator[list[T]]:
+    """The items in order, as many in each batch as fit, and at least one."""
+    batch: list[T] = []
+    filled = 0
+    for item in items:
+        if batch and filled + size(item) > budget:
+            yield batch
+            batch, filled = [], 0
+        batch.append(item)
+        filled += size(item)
+    if batch:
+        yield batch

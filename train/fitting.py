@@ -22,7 +22,8 @@ from train.journal import Journal
 from train.loop import Schedule, optimise
 from train.losses import Objective
 from train.owners import OwnerObjective
-from train.recipes import recipe_for
+from train.polishing import polish
+from train.recipes import recipe_for, tuning_epochs, tuning_share
 from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
 from train.stages import Stage, plan_stages
@@ -32,9 +33,6 @@ from wuku.extraction.torch_backend import TorchBackend
 from wuku.linking.pairs import Roles
 from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
-
-# Weights that are fitted already take a third of the rates, or up to all of them as the data grows.
-_LEAST_TUNING_SHARE, _STEPS_FOR_FULL_RATES = 1 / 3, 500
 
 
 class Fit:
@@ -71,8 +69,10 @@ class Fit:
         segments = list(make_segments(stage.documents, finder.vocabulary, *layout))
         batching = document_batches if finder.owners else window_batches
         per_epoch, batches = batching(segments, settings.batch_tokens, settings.seed)
-        epochs = stage.epochs or (settings.tuning_epochs if stage.tunes else recipe.epochs(per_epoch))
-        share = min(1, max(_LEAST_TUNING_SHARE, per_epoch / _STEPS_FOR_FULL_RATES)) if stage.tunes else 1
+        epochs = stage.epochs or (
+            settings.tuning_epochs or tuning_epochs(per_epoch) if stage.tunes else recipe.epochs(per_epoch)
+        )
+        share = tuning_share(per_epoch) if stage.tunes else 1
         schedule = Schedule(
             math.ceil(epochs * per_epoch),
             share * recipe.encoder_rate,
@@ -94,6 +94,8 @@ class Fit:
 
         losses_after = partial(self._losses, Objective(self.tagger, settings, self._bf16, owners), batches)
         optimise(self.tagger, losses_after, schedule, journal, evaluate if stage.dev else None, checkpoint, self.group)
+        if owners and stage is self._stages[-1] and self.group.is_main:
+            polish(owners, segments, self._bf16, settings.seed, journal)
 
     def _losses(self, objective: Objective, batches: Iterator[list[Segment]], done: int) -> Iterator[Tensor]:
         rank, size = self.group

@@ -76,24 +76,31 @@ class OwnerObjective:
     titles: list[str]  # to draw wrong ones from
 
     def __call__(self, segments: Sequence[Segment], scores: Scores) -> Tensor:
-        assert self.tagger.owners and scores.edges is not None
+        assert scores.edges is not None
+        generator = random.Random(int(torch.randint(2**31, ())))  # follows the step's seed
+        loss = scores.edges.new_zeros(())
+        for document, spans, places in self.spans_in(segments, scores):
+            loss = loss + self.document_loss(document, spans, span_vectors(scores.edges, places), generator)
+        return loss
+
+    def spans_in(self, segments: Sequence[Segment], scores: Scores) -> Iterator[tuple[Document, list[Span], Tensor]]:
+        """For each segment that says something of owners: its spans, and their (spans, 3) places in the batch."""
         lengths = [len(example.tags) for segment in segments for example in segment.examples]
         emissions = scores.emissions.detach().cpu().numpy()
         found = self.tagger.decoder().decode([row[:length] for row, length in zip(emissions, lengths, strict=True)])
-        generator = random.Random(int(torch.randint(2**31, ())))  # follows the step's seed
-        loss = scores.edges.new_zeros(())
         for segment, row in zip(segments, accumulate((len(s.examples) for s in segments), initial=0), strict=False):
             placed = sorted(self._placed(segment, row, found), key=lambda item: item.span.start)
-            if not any(item.span.thing is not None and item.span.thing >= 0 for item in placed):
-                continue
-            document, spans = segment.document, [item.span for item in placed]
-            title = self._title(document, generator)
-            pairs = make_pairs(title and normalise(title), normalise(document.text), spans, self.labels, self.roles)
-            right = right_pairs(document, spans, pairs, self.roles, title == document.title)
-            vectors = span_vectors(scores.edges, torch.tensor([item[1:] for item in placed], device=loss.device))
-            truth = spread(torch.from_numpy(right).to(loss.device), pairs, False)
-            loss = loss + marginal_loss(pair_scores(self.tagger.owners, vectors, pairs), truth)
-        return loss
+            if any(item.span.thing is not None and item.span.thing >= 0 for item in placed):
+                places = torch.tensor([item[1:] for item in placed], device=scores.emissions.device)
+                yield segment.document, [item.span for item in placed], places
+
+    def document_loss(self, document: Document, spans: list[Span], vectors: Tensor, generator: random.Random) -> Tensor:
+        assert self.tagger.owners
+        title = self._title(document, generator)
+        pairs = make_pairs(title and normalise(title), normalise(document.text), spans, self.labels, self.roles)
+        right = right_pairs(document, spans, pairs, self.roles, title == document.title)
+        truth = spread(torch.from_numpy(right).to(vectors.device), pairs, False)
+        return marginal_loss(pair_scores(self.tagger.owners, vectors, pairs), truth)
 
     def _title(self, document: Document, generator: random.Random) -> str | None:
         draw = generator.random()

@@ -20,6 +20,7 @@ class Recipe(NamedTuple):
         return min(max(1, self.least_steps / steps_per_epoch), self.most_epochs)
 
 
+_LARGE = 500  # steps in a pass
 _PRETRAINED = Recipe(6e-5, 2e-3, 0.1, 700, 20)
 _OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(encoder_rate=2e-3)}
 
@@ -30,3 +31,13 @@ def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:
     if tagger.owners and tagger.is_pretrained:  # whole documents are much text, and this saves a fifth of the time
         usual = usual._replace(frozen_share=0.34)
     return usual._replace(**{name: value for name, value in given.items() if value is not None})
+
+
+def tuning_epochs(steps_per_epoch: int) -> int:
+    """Passes over corrections. One fewer over a large set, which would take most of an hour."""
+    return 4 if steps_per_epoch < _LARGE else 3
+
+
+def tuning_share(steps_per_epoch: int) -> float:
+    """Weights that are fitted already take a third of the rates, or up to all of them as the data grows."""
+    return min(1, max(1 / 3, steps_per_epoch / _LARGE))

@@ -26,7 +26,8 @@ class DocumentReader:
             documents, forms, self._finder.find(texts, forms), strict=True
         ):
             if owners := self._finder.owners:
-                title = document.title if self._subjects.titles.is_name(document.title, normalised) else None
+                names = (span.text for span in spans if span.label in owners.roles.names)
+                title = document.title if self._subjects.titles.is_name(document.title, normalised, names) else None
                 owners.assign(title, normalised, spans, vectors)
             elif self.finds_facts:
                 self._subjects.assign(document.title, normalised, spans)

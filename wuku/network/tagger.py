@@ -35,7 +35,8 @@ class Scores(NamedTuple):
     emissions: Tensor  # (batch, length, tags)
     boundaries: Tensor | None  # (batch, length, 2): logits of head and tail
     states: Tensor  # (batch, length, width): the encoder's
-    edges: Tensor | None  # (batch, length, 2 * size): for the owner layer, each token as a span's first and as its last
+    joint_states: Tensor | None = None  # with an owner layer: those and the context layer's, side by side
+    edges: Tensor | None = None  # (batch, length, 2 * size): from them, each token as a span's first and as its last
 
     def joined(self) -> Tensor:
         """What a back end gives: the emissions, and then any edges."""
@@ -113,8 +114,11 @@ class Tagger(nn.Module):
         states = self.context(states, mask, ids) if self._shape["lexicon"] else self.context(states, mask)
         if self.encoder.config.model_type == VECTORS:  # with nothing pretrained to lean on, these overfit sooner
             states = self.dropout(states)
-        edges = self.owners.edges(torch.cat([dropped, states], dim=-1))[:, 1:-1].float() if self.owners else None
-        return Scores(self.emission(states)[:, 1:-1].float(), boundaries, encoded[:, 1:-1], edges)
+        scores = Scores(self.emission(states)[:, 1:-1].float(), boundaries, encoded[:, 1:-1])
+        if not self.owners:
+            return scores
+        joint = torch.cat([dropped, states], dim=-1)[:, 1:-1]
+        return scores._replace(joint_states=joint, edges=self.owners.edges(joint).float())
 
     def describe(self) -> dict[str, Any]:
         config = self.encoder.config.to_dict()
