@@ -77,11 +77,13 @@ class Siblings:
     def beside(self, text: str, start: int, end: int) -> Meaning:
         """What the words that touch a value say."""
         before, after = self.ending_at(text, start), self.starting_at(text, end)
+        if before is after is SILENT:
+            return SILENT
         return Meaning(after.cues + before.cues, before.barred | after.barred)
 
     def following(self, text: str, start: int, end: int, taken: bytes, barred: frozenset[Attribute]) -> Meaning:
         """The first cue in a stretch, unless a word before it rules its attribute out. Taken text is passed over."""
-        for first, last in self.after.spans(text[start:end]):
+        for first, last in self.after.spans(text[start:end]) if start < end else ():
             if taken.find(1, start + first, start + last) < 0:
                 meaning = self.after[text[start + first : start + last]]
                 barred |= meaning.barred

@@ -1,8 +1,8 @@
 """Turning the rules' proposals into labels: the one place where overlaps and sibling attributes are settled."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from types import MappingProxyType
-from typing import NamedTuple
 
 from annotate.annotation import Annotation, InfoboxPair
 from annotate.cues import Cue
@@ -15,9 +15,12 @@ from wuku.text.sentences import sentence_end, sentence_start
 from wuku.values.types import ALIAS, COUNTRY, FOREIGN, NAME, ValueType, type_of
 
 _CONTEXT_REACH = 300
+_HEDGE_REACH = 200
+_HEDGING_ROLES = ("hedge", "rumour", "denial")
 
 
-class Evidence(NamedTuple):
+@dataclass(slots=True)
+class Evidence:
     attribute: Attribute
     pair: InfoboxPair | None
     cue: Cue | None
@@ -42,7 +45,7 @@ def _bars_of(table: Table, row: Attribute) -> tuple[tuple[str, ...], ...]:
 
 
 def _has_hedges(table: Table, row: Attribute) -> bool:
-    return any(table.own_words(role, row) for role in ("hedge", "rumour", "denial"))
+    return any(table.own_words(role, row) for role in _HEDGING_ROLES)
 
 
 class Resolver:
@@ -58,6 +61,7 @@ class Resolver:
         # Dates, quantities and countries weigh such words against their cues themselves.
         self._bars = {row: bars for row in rows if any(bars := _bars_of(table, row)) and not type_of(row).is_parsed}
         self._hedges = Hedges(table)
+        self._hedging = phrase_set(*(table.words_for(role, *rows) for role in _HEDGING_ROLES))
         # A name is one even in a plan, and so is the maker or origin of what is planned.
         origin = COUNTRY.attributes(table)[:1]
         self._hedged = {row for row in rows if type_of(row).is_parsed and row not in origin or _has_hedges(table, row)}
@@ -72,7 +76,7 @@ class Resolver:
         for rule in rules:
             proposals = list(rule.propose(passage, settled))
             for proposal in proposals:
-                start, end = proposal[:2]
+                start, end = proposal.start, proposal.end
                 if taken.find(1, start, end) >= 0:
                     continue
                 attribute = self._settle(passage, proposal, annotation)
@@ -87,9 +91,9 @@ class Resolver:
 
     def _settle(self, passage: Passage, proposal: Proposal, annotation: Annotation) -> Attribute | None:
         """Record a proposal as a span, a doubt or a rejection, and give the attribute if it is a span."""
-        start, end = proposal[:2]
-        pairs = {pair.attribute: pair for pair in reversed(proposal.pairs)}
-        cues = {cue.attribute: cue for cue in reversed(proposal.cues)}
+        start, end = proposal.start, proposal.end
+        pairs = {pair.attribute: pair for pair in reversed(proposal.pairs)} if proposal.pairs else {}
+        cues = {cue.attribute: cue for cue in reversed(proposal.cues)} if proposal.cues else {}
         ranked, reason = [], proposal.note
         for row in proposal.attributes:
             evidence = Evidence(row, pairs.get(row), cues.get(row))
@@ -129,6 +133,8 @@ class Resolver:
         context = None if evidence.pair else self._contexts.get(row)
         if context and not context.find(f"{passage.title}\n{text[max(0, start - _CONTEXT_REACH) : end + 30]}"):
             return "about another kind of thing"
-        if row in self._hedged and self._hedges.find(text, start, end, row.name):
+        if row not in self._hedged or not self._hedging.find(text[max(0, start - _HEDGE_REACH) : end + _HEDGE_REACH]):
+            return ""  # most text has no such word, and the full test is slow
+        if self._hedges.find(text, start, end, row.name):
             return "planned, rumoured or denied"
         return ""

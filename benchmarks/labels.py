@@ -26,7 +26,7 @@ def main(data: Path) -> None:
     files = [data / "equipment" / f"{name}.jsonl" for name in ("entries", "reference", "specifications")]
     corpus = Corpus(files, load_table("equipment"), "context")
     started = time.process_time()
-    characters = sum(len(corpus.labeller.label(entry).text) for entry in corpus.entries)
+    characters = sum(len(corpus.labeller.label(entry).text) for entry in corpus.entries if entry.paragraphs)
     print(f"{characters / (time.process_time() - started):,.0f} characters a CPU second")
 
     infoboxes = {entry.id: entry.infobox for entry in corpus.entries}

@@ -84,7 +84,7 @@ class CandidateFinder:
         yield from self._before_heads(text)
 
     def _own_cores(self, text: str, core: str, own: ParsedName) -> Iterator[Candidate]:
-        is_distinct = looks_proper(core) or core in own.nicknames
+        is_distinct = core in own.nicknames or core in text and looks_proper(core)
         for start, end in occurrences(text, core):
             if text[start - 1 : start] in ("“", '"') and text[end : end + 1] in ("”", '"'):
                 continue

@@ -39,9 +39,9 @@ class CoreFinder:
         """
         run = _REVERSED_RUN.match(text[max(floor, end - _LONGEST) : end][::-1])
         words = run[0][::-1].rpartition("的")[2] if run else ""  # no name holds 的, and less to cut is faster
-        if not words:
-            return end
-        for _, past in self.countries.spans(words)[-1:]:  # jieba's dictionary joins some to the next word
+        for _, past in (
+            self.countries.spans(words)[-1:] if len(words) > 2 else ()
+        ):  # jieba's dictionary joins some to the next word
             words = words[past:] or words
         start = end
         for word in reversed(cut(words)):

@@ -104,9 +104,9 @@ class NameFinder:
 
     def _doubtful_lead(self, text: str, floor: int, name: Name) -> list[Name]:
         """An unknown word in front of a code may be its maker or a part of it: 德拉格诺夫SVD式."""
-        if not _LATIN.match(text, name.start):
-            return []
         joint = name.start - (text[name.start - 1 : name.start] == " ")
+        if not _LATIN.match(text, name.start) or self._cores.closes_with_stop(text, joint):
+            return []
         start = self._cores.start_of(text, floor, joint, self._grower.generic)
         if not looks_proper(text[start:joint]):
             return []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from annotate.cues import Cue, Siblings
 from annotate.rules.interface import Domain, Passage, Proposal, Settled
@@ -17,7 +17,8 @@ _AND = re.compile("(?:[/、和与及]|、?以及)?原?")
 _AND_SO_ON = re.compile("(?:等[多0-9]*个?国家?(?:的?.军|军队)?)?[也亦均都曾已还]*")
 
 
-class _Setting(NamedTuple):
+@dataclass(slots=True)
+class _Setting:
     """What stands around a country, or a list of them."""
 
     cues: tuple[Cue, ...]  # those that touch it
@@ -45,7 +46,7 @@ class CountryRule:
                 if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):
                     lists.append([])
                 lists[-1].append((start, end))
-        stated = passage.pairs_of(self._siblings.rows)
+        stated = passage.pairs_of(self._siblings.rows) if lists else []
         origins = {country for pair in stated if pair.attribute is self._origin for country in pair.items}
         seen: set[str] = set()
         for spans in lists:
@@ -76,8 +77,9 @@ class CountryRule:
         after = self._siblings.starting_at(text, _AND_SO_ON.match(text, end + len(owner)).end())  # type: ignore[union-attr]
         past = end + len(owner or self._suffixes.starting_at(text, end))
         head = settled.starting.get(past) or settled.starting.get(_OF.match(text, past).end())  # type: ignore[union-attr]
-        later = self._siblings.following(text, end, clause_end(text, end), settled.taken, frozenset()).cues
         qualifies = head in (NAME, PART, ORGANISATION)
+        reach = end if qualifies or owner else clause_end(text, end)  # these need no further sign
+        later = self._siblings.following(text, end, reach, settled.taken, frozenset()).cues
         is_object = bool(owner) or not qualifies  # in 装备苏联的T-34 the verb's object is the tank
         return _Setting(
             cues=(*after.cues, *(cue for cue in before.cues if cue.is_firm and is_object)),

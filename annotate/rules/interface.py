@@ -1,6 +1,7 @@
 """What every rule reads and returns. A rule proposes spans, and only the resolver labels them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -61,7 +62,8 @@ class Settled(NamedTuple):
         return self.taken.find(1, start, end) < 0
 
 
-class Proposal(NamedTuple):
+@dataclass(slots=True)
+class Proposal:
     """A stretch of text, the attributes that it may have, and the evidence for each.
 
     With no attributes, the stretch is known to be none of them, and `note` is the reason.

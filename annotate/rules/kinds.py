@@ -11,7 +11,7 @@ from wuku.text.segmentation import cut, word_across, word_class
 from wuku.text.sentences import CLAUSE_ENDS, clause_end, clause_start
 from wuku.values.types import NAME, attributes_where
 
-_TAIL = re.compile(r"(?:之一)?(?:\([^()]*\))?[ .]*$")
+_TAIL = re.compile(r"(?=[之( .]|$)(?:之一)?(?:\([^()]*\))?[ .]*$")
 _COUNTED = re.compile("第?[0-9一二三四五六七八九新]+[代管]")
 _LONGEST = 26
 _ADVERB = 5
@@ -37,7 +37,7 @@ class KindRule:
             if (
                 copula < reached
                 or self._false_copulas.ending_at(text, past)
-                or word_class(word_across(text, past)) in _NOUNS
+                or word_class(text[copula : past + 1]) in _NOUNS
             ):
                 continue
             reached = clause_end(text, past)

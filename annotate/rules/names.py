@@ -62,4 +62,4 @@ class NameRule:
         )
         if name.noun and not is_subject:
             return self._finder.nouns[name.noun]
-        return sorted(self._names, key=lambda row: not text.startswith(self._prefixes[row], name.start))
+        return [row for row in self._names if text.startswith(self._prefixes[row], name.start)] or self._names

@@ -2,11 +2,14 @@
 
 import re
 from functools import cache, lru_cache
+from math import inf, log
 from typing import Any
 
 from wuku.text.characters import HAN
 
 _REACH = 4  # a dictionary word seldom reaches further across a boundary
+_HAN_PAIR = re.compile(f"[{HAN}]{{2}}")
+_JIEBA_RUN = re.compile("[一-鿕]{0,32}")
 _HAN_RUN = re.compile(f"[{HAN}]*")
 
 
@@ -30,7 +33,22 @@ def load_dictionary() -> None:
 
 @lru_cache(maxsize=65536)
 def cut(text: str) -> tuple[str, ...]:
-    return tuple(_dictionary()[0].cut(text, HMM=False))
+    """jieba's words, without its guesses at unknown ones."""
+    tokenizer = _dictionary()[0]
+    if not _JIEBA_RUN.fullmatch(text):
+        return tuple(tokenizer.cut(text, HMM=False))
+    # The same likeliest path in one pass. On the few characters that rules ask about, jieba's set-up takes the longer.
+    frequency, total, size = tokenizer.FREQ.get, log(tokenizer.total), len(text)
+    paths: list[tuple[float, tuple[str, ...]]] = [(0.0, ())] * (size + 1)
+    for start in reversed(range(size)):
+        best, last = -inf, start + 1
+        for end in range(start + 1, size + 1):
+            if (count := frequency(text[start:end])) is None:
+                break
+            if count and (score := log(count) - total + paths[end][0]) >= best:
+                best, last = score, end
+        paths[start] = (paths[last][0] - total if best == -inf else best, (text[start:last], *paths[last][1]))
+    return paths[0][1]
 
 
 def word_class(word: str) -> str:
@@ -45,10 +63,15 @@ def is_proper(word: str) -> bool:
 
 def word_across(text: str, position: int) -> str:
     """The word that a boundary at `position` would cut in two, or an empty string."""
-    frequencies = _dictionary()[0].FREQ  # holds every prefix of a word
-    if not any(text[start : position + 1] in frequencies for start in range(max(0, position - _REACH), position)):
+    if not position or not _HAN_PAIR.match(text, position - 1):
         return ""
+    frequencies = _dictionary()[0].FREQ  # holds every prefix of a word
     offset = max(0, position - _REACH)
+    for start in range(position - 1, offset - 1, -1):
+        if text[start : position + 1] in frequencies:
+            break
+    else:
+        return ""
     for word in cut(text[offset : position + _REACH]):
         if offset + len(word) > position:
             return word if offset < position and _HAN_RUN.fullmatch(word) else ""
