@@ -39,9 +39,8 @@ class CoreFinder:
         """
         run = _REVERSED_RUN.match(text[max(floor, end - _LONGEST) : end][::-1])
         words = run[0][::-1].rpartition("的")[2] if run else ""  # no name holds 的, and less to cut is faster
-        for _, past in (
-            self.countries.spans(words)[-1:] if len(words) > 2 else ()
-        ):  # jieba's dictionary joins some to the next word
+        # jieba's dictionary joins some countries to the next word.
+        for _, past in self.countries.spans(words)[-1:] if len(words) > 2 else ():
             words = words[past:] or words
         start = end
         for word in reversed(cut(words)):
