@@ -33,8 +33,10 @@ class Profile(NamedTuple):
     class_code: str = ""  # the 052 of 052型“青岛”号
     noun: str = ""
     is_part: bool = False  # a 发动机 is no kind of 机
+    has_rare_noun: bool = False  # one that the table lacks, which tends to mark a conversion: 运-9医疗救护机
     kind: str = ""  # the noun with its modifiers, as written
     modifiers: Words = frozenset()
+    purposes: Words = frozenset()
     calibres: frozenset[float] = frozenset()
     sense: str = ""
     countries: Words = frozenset()
@@ -86,13 +88,15 @@ class Profile(NamedTuple):
         shares_word = bool(self.words & other.words)
         if (self.needs_word or other.needs_word) and not shares_word:
             return False
+        if not shares_word and any(a.endswith(b) or b.endswith(a) for a in self.nicknames for b in other.nicknames):
+            return False  # “海麻雀” is no translation of “麻雀”
         has_other_nickname = not shares_word and _clash(self.nicknames, other.nicknames)
         if not self.is_distinctive and not (self.code and shares_word):
             return self.is_like(other) and not has_other_nickname
         # A nickname has several translations, and F-4“鬼怪” is called both a fighter and a bomber.
         if _clash(self.calibres, other.calibres) or has_other_nickname and _clash(self.countries, other.countries):
             return False
-        is_loose = shares_word or not _SHORT_CODE.fullmatch(self.code)
+        is_loose = shares_word or not (_SHORT_CODE.fullmatch(self.code) or self.has_rare_noun or other.has_rare_noun)
         return self._fits_noun(other) or is_loose and self.noun[-1] == other.noun[-1]
 
     def is_instance_beside(self, other: "Profile") -> bool:
@@ -103,6 +107,8 @@ class Profile(NamedTuple):
     def is_like(self, other: "Profile") -> bool:
         """Whether nothing but the names themselves tells the two apart."""
         if _clash(self.calibres, other.calibres) or _clash(self.countries, other.countries):
+            return False
+        if _clash(self.purposes, other.purposes):
             return False
         vague, exact = sorted((self, other), key=lambda profile: (len(profile.noun), len(profile.modifiers)))
         # 53式轻机枪 is not 53式重机枪, nor a 两栖攻击舰 a 航空母舰. A thing with a name is described more freely.

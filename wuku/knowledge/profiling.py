@@ -24,7 +24,7 @@ from wuku.values.types import PART, attributes_where
 _LONGEST_NAME = 200
 _LATIN = rf"[{LETTERS}0-9]+(?:(?:\.|\.? ?- ?| ?/ ?)[{LETTERS}0-9]+)*\+*"
 _TOKEN = re.compile(rf"""[“"‘”](?P<quoted>[^“”"‘’]+)[”"’“]|(?P<latin>{_LATIN})|(?P<han>[{HAN}]+(?:[·.-][{HAN}]+)*)""")
-_SPACED_CODE = re.compile(rf"(?<![{LETTERS}0-9])([{LETTERS}]{{1,3}}|Block|Flight)\.? (?=[0-9])")
+_SPACED_CODE = re.compile(rf"(?<![{LETTERS}0-9])([{LETTERS}]{{1,3}})\.? (?=[0-9])")
 _ONE_FOR_A_DASH = re.compile(f"(?<=[{LETTERS}])一(?=[0-9])")
 _QUOTED_CODE = re.compile(rf"""^[“"]([^“”"]*[{LETTERS}0-9一二三四五六七八九]号?)[”"]""")
 _SECOND_CODE = re.compile(rf"(?<=[0-9])([{LETTERS}]*) ?/ ?(?=[{LETTERS}]+[- ]?[0-9])")
@@ -84,6 +84,7 @@ class Profiler:
         self._same_prefixes = {word.lower(): self._sound_of(first) for word, first in prefixes.items()}
         self._singles = distinctions.words("single marker")
         self._variant_markers = distinctions.words("variant marker")
+        self._purposes = distinctions.words("purpose")
         self._fillers = phrase_set(distinctions.words("name filler"))
         self._modifiers = set(table.words_for("modifier", *named))
         self._nouns = phrase_set(table.words_for("noun", *named), self._same_nouns)
@@ -100,6 +101,10 @@ class Profiler:
         )
         self._numeral = re.compile(
             f'({_NUMERAL})(?=[”"]?(?:{any_marker}))(?!级)|(?:(?<=-)|^({any_prefix}))({_NUMERAL})'
+        )
+        latin_markers = "|".join(re.escape(word) for word in self._variant_markers if word.isascii()) or "(?!)"
+        self._batch = re.compile(
+            rf"[ -]?\b({latin_markers})[ -]?([IV]+|[0-9]+)([A-Z]?)(?:{any_marker})?", re.IGNORECASE | re.ASCII
         )
         self._lettered = re.compile(f"(?<=[0-9])({any_marker})?([甲乙丙丁])")
         # Where names have no markers, they have no such structure either: a film may be called anything.
@@ -119,6 +124,10 @@ class Profiler:
         sense = whole.removeprefix(name).strip("[] ")
         if not self.has_designations:
             return Profile(core=key_of(name) or name, sense=key_of(sense))
+        batch = "".join(
+            word + _ROMAN.get(number, number) + letter for word, number, letter in self._batch.findall(name)
+        )
+        name = self._batch.sub("", name).strip() or name
         remarks = [*remarks_in(name), *([sense] if sense.isascii() and _DIGITS.search(sense) else [])]
         rest, calibres = self._without_calibres(without_remarks(name) or name)
         rest, countries = self._without_owner(rest)
@@ -126,7 +135,7 @@ class Profiler:
         others = [self.profile(item) for remark in remarks for item in re.split("[,/、;]", remark) if item.strip()]
         profile = self._identify(reading, others) or Profile(core=key_of(rest) or name)
         noun = self._full_noun(reading.description) or self.noun_of(sense)
-        if not noun and sense and not (profile.code or profile.level):  # COBRA[高尔夫品牌] is no helicopter
+        if not noun and sense and not profile.level and sense not in remarks:  # COBRA[高尔夫品牌] is no helicopter
             noun = key_of(sense)
         if profile.hull and sense in remarks:
             sense = ""
@@ -135,6 +144,9 @@ class Profiler:
         generic = self._describing.find(reading.description)
         return profile._replace(
             noun=noun or self._unknown_noun(reading),
+            variant=profile.variant + batch.lower(),
+            has_rare_noun=bool(noun) and noun not in self._nouns,
+            purposes=frozenset(self._purposes[word] for word in generic if word in self._purposes),
             is_part=noun in self._part_nouns,
             kind=self._kind(reading.description),
             modifiers=frozenset(generic) & self._modifiers,
@@ -338,7 +350,7 @@ class Profiler:
 
     def _nickname(self, words: str) -> str:
         key = key_of(words)
-        return key if key.isascii() else self._sound_of(key.rstrip("iv0123456789"))
+        return key if key.isascii() else self._sound_of(key.rstrip("iv0123456789"), shortest=1)
 
     def _full_noun(self, description: str) -> str:
         """The table knows 艇 and 潜艇 but not 炮艇, which is no 潜艇 for all that."""

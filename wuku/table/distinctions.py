@@ -19,6 +19,7 @@ _NAME_ROLES = (
     "single marker",
     "variant marker",
     "name filler",
+    "purpose",
 )
 _MAKER_ROLES = ("maker noun", "maker filler", "trade", "usual trade", "place")
 ROLES = (*_ATTRIBUTE_ROLES, *_NAME_ROLES, *_MAKER_ROLES, "partial")
@@ -34,10 +35,10 @@ class Distinctions:
         """The words of a role, each with the first word of its row."""
         return self.rows.get(role, {}).get(attribute, {})
 
-    def sound_of(self, name: str) -> str:
+    def sound_of(self, name: str, shortest: int = 3) -> str:
         """One spelling for the ways to write a foreign name: 格鲁曼, 格鲁门. Short names are too easily alike."""
         sounds = self.words("same sound")
-        return "".join(sounds.get(character, character) for character in name) if len(name) > 2 else name
+        return "".join(sounds.get(character, character) for character in name) if len(name) >= shortest else name
 
     def attributes(self, role: str) -> list[str]:
         return list(self.rows.get(role, ()))
