@@ -55,7 +55,7 @@ class Condition:
         if not (match := _CONDITION.fullmatch(normalise(written.strip()[:LONGEST_NAME]))) or not match[3].strip():
             raise WukuError(
                 f"{written!r:.60} is not a condition. Give an attribute, one of = != ~ < <= > >=, and a value; "
-                'in a shell, put quotation marks around it: "排水量>8000吨"'
+                'in a shell, put quotation marks around it, as in "ATTRIBUTE>VALUE"'
             )
         self.column = column_of(database, reader, match[1])
         self._operator = _SAME_OPERATORS.get(match[2], match[2])
