@@ -55,6 +55,7 @@ class CountryLabeller:
         self._markers = phrase_set(table.words_for("naming marker"))
         self._owned = phrase_set(own_words(table, "noun", origin))
         self._sources = phrase_set(table.words_for("source"))
+        self._attributives = phrase_set(table.words_for("attributive"))
         self._making = phrase_set(origin.after)
         self._introducers = phrase_set(origin.before)
         self._given = phrase_set(*(row.before for row in operators[:1]))
@@ -178,7 +179,8 @@ class CountryLabeller:
             return False
         for phrases in (self._forces, self._making, self._using):
             for phrase in phrases.find(words):
-                if phrases is self._forces or len(phrase) == 1 or phrase + "的" in words or phrase == "现役":
+                is_attributive = len(phrase) == 1 or phrase + "的" in words or phrase in self._attributives
+                if phrases is self._forces or is_attributive:
                     words = words.replace(phrase, "/")
         return not any(
             word_class(word).startswith(_CLAUSE_WORDS) and word_class(word) != "vn" or word == "、"

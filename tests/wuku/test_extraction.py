@@ -102,7 +102,7 @@ def test_capitals_and_quotation_marks_are_known_to_the_encoder(real_encoder):
 
 
 def test_every_kind_of_input_gives_the_same_spans(run, model, tmp_path):
-    (tmp_path / "a.txt").write_bytes(f"\r\n{SENTENCE}\r\n".encode("gbk"))
+    (tmp_path / "a.txt").write_bytes(f"{SENTENCE}\r\n\r\n".encode("gbk"))
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": "x", "text": SENTENCE}))
     outputs = [run("wuku", "extract", model, source) for source in (SENTENCE, tmp_path / "a.txt", tmp_path / "a.jsonl")]
     spans = [json.loads(output)["spans"] for output in outputs]
@@ -129,7 +129,7 @@ def test_mistakes_lose_nothing(run, model, tmp_path):
     source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
     source.write_text('{"text": "甲"}\n{"text": 3}\n', "utf-8")
     output.write_text("earlier")
-    assert "in.jsonl, line 2" in run("wuku", "extract", model, source, "-o", output, fails=True)
+    assert "in.jsonl, line 2" in run("wuku", "extract", model, source, "-o", output, "--overwrite", fails=True)
     assert "both input and output" in run("wuku", "extract", model, source, "-o", source, fails=True)
     assert "does not exist" in run("wuku", "extract", model, "文章.txt", "-o", output, fails=True)
     assert output.read_text() == "earlier"

@@ -82,6 +82,7 @@ def test_code_holds_no_equipment_words(table, repository):
     """Comments and docstrings may give examples; no other string may name an attribute, cue or type noun."""
     words = {word for row in table.attributes for word in (row.name, *row.before, *row.after)}
     words = {word for word in words | set(table.words_for("noun", *table.attributes)) if len(word) > 1}
+    words.remove("国家")  # also the plain word for a country, in any domain
     for path in (path for package in ("wuku", "annotate", "train") for path in (repository / package).rglob("*.py")):
         with path.open("rb") as file:
             strings = [token.string for token in tokenize.tokenize(file.readline) if token.type == tokenize.STRING]

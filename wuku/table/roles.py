@@ -42,6 +42,7 @@ ROLES = {
     "short country": Role(serves=("country",)),
     "owner": Role(serves=("country",)),
     "source": Role(serves=("country",)),
+    "attributive": Role(serves=("country",)),
     "pronoun": Role(serves=_NAMES),
     "object": Role(serves=_NAMES),
     "not a predicate": Role(serves=_NAMES),
