@@ -1,24 +1,29 @@
 #!/usr/bin/env bash
-# Fit and score each row of the ablation table, one to a core: bash benchmarks/ablation.sh DATA WORK_FOLDER
+# Fit and score each row of the ablation table: bash benchmarks/ablation.sh DATA WORK_FOLDER
+# To take minutes, the models have 2 layers, and learn from a third of the entries and a quarter of the news.
 set -euo pipefail
-cores=$(env -u OMP_NUM_THREADS nproc)
-export data=$1 work=$2 here=$(dirname "$0") OMP_NUM_THREADS=1
+data=$1 work=$2 here=$(dirname "$0")
 mkdir -p "$work"
-annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/paper" --rule paper > "$work/paper.log"
-annotate build-dataset "$data/equipment/entries.jsonl" -o "$work/context" > "$work/context.log"
+awk 'NR % 3 == 0' "$data/equipment/entries.jsonl" > "$work/entries.jsonl"
+awk 'NR % 4 == 0' "$data/documents/unlabelled-news.jsonl" > "$work/news.jsonl"
+text=(--text-size 150000 --text "$work/news.jsonl")
 
-row() {
-  train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 2 --epochs 1 --evaluations 1 \
-    "${@:3}" > "$work/$1.log" 2>&1
-  python "$here/accuracy.py" "$data" "$work/$1" > "$work/$1.scores"
+build() {
+  [[ -d $work/$1 ]] || annotate build-dataset "$work/entries.jsonl" -o "$work/$1" --held-out 0 "${@:2}" > "$work/$1.log"
 }
-export -f row
+row() {
+  [[ -d $work/$1 ]] || train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 2 \
+    --epochs 1.5 --encoder-rate 1.5e-4 "${@:3}" > "$work/$1.log" 2>&1
+  echo "== $1"
+  python "$here/documents.py" "$data" "$work/$1" | grep -E 'jsonl|default'
+}
 
-xargs -L1 -P"$cores" bash -c 'row "$@"' _ <<'ROWS'
-4-partial context
-5-no-boundary context --no-boundary
-3-augment context --no-partial
-2-context context --no-partial --no-augment
-1-paper paper --epochs 5
-ROWS
-tail "$work"/*.scores
+build news "${text[@]}"
+row all news
+row no-owner-layer news --no-owners
+build summaries
+row no-news summaries
+build uncomposed --no-compose "${text[@]}"
+row no-composing uncomposed
+build relabelled --teacher "$work/all" "${text[@]}"
+row relabelling relabelled

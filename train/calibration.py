@@ -7,33 +7,35 @@ import numpy as np
 from train.fact_scoring import Reference
 from train.scoring import is_doubted
 from wuku.extraction.spans import SpanFinder
-from wuku.linking.owners import UNCALIBRATED
+from wuku.linking.confidence import USUAL_WEIGHTS
 from wuku.records import Document, Triple
 from wuku.table import Table
 from wuku.text.normalising import normalise
 
-_PULL = 5.0  # towards UNCALIBRATED, so that a few facts move the weights little
+_PULL = 5.0  # towards USUAL_WEIGHTS, so that a few facts move the weights little
 _NEWTON_STEPS = 25
 
 
 def calibrate(finder: SpanFinder, documents: Sequence[Document], table: Table) -> list[float]:
     """`documents` are labelled with things, and were not learned from."""
     assert finder.owners
-    evidence, is_right = [np.zeros((0, len(UNCALIBRATED)))], []
+    evidence, is_right = [np.zeros((0, len(USUAL_WEIGHTS)))], []
     for document, (spans, vectors) in zip(documents, finder.find([item.text for item in documents]), strict=True):
         if not spans:
             continue
         reference = Reference(document, table)
-        reading = finder.owners.read(document.title, normalise(document.text), spans, vectors)
+        normalised = normalise(document.text)
+        reading = finder.owners.read(document.title, normalised, spans, vectors)
+        rows = finder.owners.evidence.find(reading, normalised)
         # A fact is given with the confidence of its surest statement, so that is the one to judge.
         surest = {}
-        for index in np.argsort(reading.evidence[:, 0]):
+        for index in np.argsort(rows @ USUAL_WEIGHTS):
             span, label, thing, _ = reading.choices[index]
             if not is_doubted(document, span):
                 surest[reference.key(Triple(reading.subjects[thing], label, span.text))] = index
-        evidence.append(reading.evidence[list(surest.values())])
+        evidence.append(rows[list(surest.values())])
         is_right += [fact in reference.facts for fact in surest]
-    return logistic_regression(np.concatenate(evidence), np.array(is_right), np.array(UNCALIBRATED)).tolist()
+    return logistic_regression(np.concatenate(evidence), np.array(is_right), np.array(USUAL_WEIGHTS)).tolist()
 
 
 def logistic_regression(inputs: np.ndarray, truth: np.ndarray, prior: np.ndarray) -> np.ndarray:

@@ -30,6 +30,7 @@ from train.stages import Stage, plan_stages
 from wuku.extraction.owners import OwnerFinder
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
+from wuku.linking.confidence import EvidenceFinder
 from wuku.linking.pairs import Roles
 from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
@@ -50,7 +51,10 @@ class Fit:
         backend = TorchBackend(self.tagger, self.device, self._bf16)
         self.finder = SpanFinder(vocabulary, labels, window, join, backend, self.tagger.decoder())
         if self.tagger.owners:
-            self.finder.owners = OwnerFinder(labels, Roles.of(dataset.table, relations), backend.score_pairs)
+            table = dataset.table_with_labels()
+            self.finder.owners = OwnerFinder(
+                labels, Roles.of(table, relations), backend.score_pairs, EvidenceFinder(table)
+            )
         self._stages = plan_stages(dataset, settings, labels + relations, bool(self.tagger.owners))
 
     def run(self, journal: Journal, checkpoints: Path | None = None) -> None:

@@ -18,13 +18,16 @@ from train.fact_scoring import score_facts
 from train.owners import pair_scores, right_pairs
 from wuku.corpora import read_corpus
 from wuku.io.jsonl import write_records
-from wuku.linking.owners import UNCALIBRATED, probabilities, read_owners, settle
+from wuku.linking.confidence import USUAL_WEIGHTS, Evidence, EvidenceFinder, settle
+from wuku.linking.owners import probabilities, read_owners
 from wuku.linking.pairs import BUCKETS, FEATURES, FIRST_SPAN, NOTHING, TITLE, Roles, make_pairs
 from wuku.network.owners import OwnerLayer
 from wuku.network.unpadded import encode_unpadded
 from wuku.records import Document, Doubt, Link, Span, Triple
+from wuku.table import load_table
 
 LABELS = ["实体", "别名", "国家", "首飞时间"]
+EVIDENCE = EvidenceFinder(load_table("equipment"))
 ROLES = Roles(frozenset(["实体"]), frozenset(["别名"]), ("搭载",))
 
 
@@ -42,6 +45,13 @@ def written(*parts, title=None):
 
 def pairs_of(document):
     return make_pairs(document.title, document.text, document.spans, LABELS, ROLES)
+
+
+def decode(document, spans, pairs, scores):
+    reading = read_owners(document.title, spans, pairs, scores, ROLES)
+    evidence = EVIDENCE.find(reading, document.text)
+    settle(reading, evidence, Evidence(1, 0, 0, 0, 0, 0, 0, 0))
+    return [Evidence(*row) for row in evidence]
 
 
 SPANS = st.tuples(st.text("歼F-12 0A机", min_size=1, max_size=6), st.sampled_from(LABELS), st.integers(0, 3))
@@ -75,7 +85,7 @@ def test_pairs_are_well_formed_and_both_softmaxes_agree(document):
 def test_any_scores_give_each_thing_one_subject(document, seed):
     pairs, spans = pairs_of(document), [replace(span, thing=None, links=[]) for span in document.spans]
     scores = 4 * np.random.default_rng(seed).normal(size=pairs.allowed.shape)
-    settle(read_owners(document.title, spans, pairs, scores, ROLES), UNCALIBRATED)
+    decode(document, spans, pairs, scores)
     subjects = {(item.thing, item.subject) for span in spans for item in (span, *span.links) if item.thing is not None}
     assert len(subjects) == len(dict(subjects)) and dict(subjects).get(0, document.title) == document.title
     assert {subject for _, subject in subjects} <= {document.title, *(s.text for s in spans if s.label == "实体")}
@@ -99,10 +109,21 @@ def test_the_right_pairs_decode_to_the_labels():
     )
     pairs, spans = pairs_of(document), [replace(span, thing=None, links=[]) for span in document.spans]
     scores = 20.0 * right_pairs(document, document.spans, pairs, ROLES, True)
-    settle(read_owners(document.title, spans, pairs, scores, ROLES), UNCALIBRATED)
+    decode(document, spans, pairs, scores)
     assert [span.thing for span in spans] == [span.thing for span in document.spans]
     assert [span.subject for span in spans] == ["X-1战斗机", "飞鱼导弹", *["X-1战斗机"] * 4, "云杉-9"]
     assert [span.links for span in spans if span.links] == [[Link("搭载", 1, "X-1战斗机", 0.9)]]
+
+
+def test_the_evidence_tells_repeats_rivals_and_plans():
+    document = written(
+        *(("X-1", "实体", 1), "是", ("美国", "国家", 1), "造的。", "很远。" * 200, ("美", "国家", 1), "军与"),
+        *(("法国", "国家", 1), "都有。", ("X-1", "实体", 1), "计划于", ("2030年", "首飞时间", 1), "首飞。"),
+    )
+    pairs = pairs_of(document)
+    rows = decode(document, document.spans, pairs, 20.0 * right_pairs(document, document.spans, pairs, ROLES, True))
+    flags = [(row.repeats > 0, row.rivals > 0, row.depth > 0, row.is_hedged) for row in rows]
+    assert flags == [(1, 0, 0, 0), (1, 0, 1, 0), (0, 1, 1, 0), (0, 0, 0, 1)]
 
 
 def test_what_the_labels_leave_open_is_not_learned():
@@ -173,7 +194,7 @@ def test_corrections_teach_owners_and_links(run, corrected, device):
         run("train", "evaluate", corrected / "model", corrected / "test.jsonl", "--facts", "--json", *device)
     )
     assert scores["首飞时间"]["f1"] > 0.9 and scores["搭载"]["f1"] > 0.9
-    assert json.loads((corrected / "model/model.json").read_text("utf-8"))["calibration"] != list(UNCALIBRATED)
+    assert json.loads((corrected / "model/model.json").read_text("utf-8"))["calibration"] != list(USUAL_WEIGHTS)
 
 
 def test_a_student_learns_owners_and_links(run, corrected):

@@ -13,7 +13,7 @@ from wuku.errors import InputError, WukuError
 from wuku.extraction.owners import OwnerFinder, PairScorer
 from wuku.extraction.spans import Backend, SpanFinder
 from wuku.io.files import utf8_path
-from wuku.linking.owners import UNCALIBRATED
+from wuku.linking.confidence import Evidence, EvidenceFinder
 from wuku.linking.pairs import FIRST_SPAN, Roles
 from wuku.network import features
 from wuku.network.decoding import Decoder
@@ -66,7 +66,7 @@ class ModelFolder:
                 return (
                     (labels, count) == (FIRST_SPAN + len(self.manifest["labels"]), len(relations))
                     and set(map(str, relations)) <= self.table.by_name.keys()
-                    and [type(weight) for weight in weights] == [float] * len(UNCALIBRATED)
+                    and [type(weight) for weight in weights] == [float] * len(Evidence._fields)
                 )
         return not self.has_owners
 
@@ -106,7 +106,7 @@ class ModelFolder:
         finder = SpanFinder(self.vocabulary(), labels, window, join, backend, decoder)
         if scorer and self.has_owners:
             roles = Roles.of(self.table, self.manifest["relations"])
-            finder.owners = OwnerFinder(labels, roles, scorer, self.manifest["calibration"])
+            finder.owners = OwnerFinder(labels, roles, scorer, EvidenceFinder(self.table), self.manifest["calibration"])
         return finder
 
     def _backends(self, device: str | None, threads: int | None) -> tuple[Backend, PairScorer | None]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wuku.linking.owners import UNCALIBRATED, Reading, read_owners, settle
+from wuku.linking.confidence import USUAL_WEIGHTS, EvidenceFinder, settle
+from wuku.linking.owners import Reading, read_owners
 from wuku.linking.pairs import FIRST_SPAN, Roles, make_pairs
 from wuku.records import Span
 from wuku.text.normalising import normalise
@@ -21,7 +22,8 @@ class OwnerFinder:
     labels: list[str]
     roles: Roles
     scorer: PairScorer
-    calibration: Sequence[float] = UNCALIBRATED
+    evidence: EvidenceFinder
+    calibration: Sequence[float] = USUAL_WEIGHTS
 
     def read(self, title: str | None, normalised: str, spans: list[Span], vectors: list[np.ndarray]) -> Reading:
         """`title` is the name of a thing, or None. There is at least one span, and a vector for each."""
@@ -35,4 +37,5 @@ class OwnerFinder:
     def assign(self, title: str | None, normalised: str, spans: list[Span], vectors: list[np.ndarray]) -> None:
         """Set `thing`, `subject` and `links`. A value's `confidence` becomes that of its whole fact."""
         if spans:
-            settle(self.read(title, normalised, spans, vectors), self.calibration)
+            reading = self.read(title, normalised, spans, vectors)
+            settle(reading, self.evidence.find(reading, normalised), self.calibration)
