@@ -4,7 +4,7 @@ x-stage: &stage
   image: wuku
   pull_policy: build
   profiles: [stage] # so that `docker compose up` does not start them all at once
-  environment: [HF_ENDPOINT]
+  environment: [HF_ENDPOINT, HTTP_PROXY, HTTPS_PROXY, NO_PROXY]
   volumes: [work:/work]
 
 services:
@@ -29,8 +29,9 @@ services:
     command: [model, entries.jsonl, -o, facts.jsonl]
   serve: # docker compose up serve
     <<: *stage
+    build: { context: ., target: light }
+    image: wuku-light
     entrypoint: [wuku, serve, --host, 0.0.0.0, --allow-host, localhost]
-    command: [model]
     ports: ["127.0.0.1:8000:8000"] # the server has no log-in, so only this machine reaches it
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]

@@ -1,4 +1,4 @@
-"""The whole job on the bundled sample: crawl it from a local site, label it, fit a model, and read a new paragraph.
+"""The whole job on the bundled sample: crawl it from a local site, label it, fit a model, and answer a question.
 
 Usage: python examples/demo.py [WORK_FOLDER] [options for train fit]
 """
@@ -42,6 +42,10 @@ def main(folder: Path, fit_options: list[str]) -> None:
     print(f"\nA paragraph that the model has not seen:\n{UNSEEN}\n")
     for subject, attribute, value in wuku.load(folder / "model").extract(UNSEEN)[0].triples:
         print(f"({subject}, {attribute}, {value})")
+    run("wuku", "extract", "model", "entries.jsonl", "-o", "facts.jsonl", "--overwrite")
+    run("wuku", "merge", "entries.jsonl", "facts.jsonl", "-o", "kb.sqlite", "--overwrite")
+    print("\nWhich fighters first flew after 1970, by country?")
+    run("wuku", "find", "kb.sqlite", "类型~战斗机", "首飞时间>1970", "--by", "国家")
 
 
 if __name__ == "__main__":

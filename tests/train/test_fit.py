@@ -192,3 +192,4 @@ def test_the_demo(real_encoder, repository, tmp_path):
     assert len(list(read_entries(tmp_path / "demo/entries.jsonl"))) == 130
     for fact in ("国家, 法国", "首飞时间, 1986年7月4日", "长度, 15.27米"):
         assert f"(阵风战斗机, {fact})" in printed
+    assert "1974-02-02" in printed.partition("Which fighters")[2]
