@@ -100,3 +100,11 @@ def test_an_infobox_loses_nothing(merged):
     }
     assert record["attributes"]["速度"][0]["text"] == "很快"
     assert [item["value"] for item in record["attributes"]["搭载"] if "thing" in item] == ["鹰击-18"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "metres"),
+    [("10³米", [1000]), ("47①米", [47]), ("①47米②53米", [47, 53]), ("47米¹", [47]), ("3…5米", [None])],
+)
+def test_raised_and_circled_digits_change_no_number_of_an_infobox(reader, cell, metres):
+    assert [claim.value.value for claim in reader.cell("长度", cell)] == metres

@@ -309,3 +309,16 @@ def test_the_manual_gives_the_values_that_the_reader_does(values, table):
     assert len(rows) > 30
     for words, label, value in rows:
         assert values.read(table.by_name[label], words).value == json.loads(value), words
+
+
+@pytest.mark.parametrize(
+    ("attribute", "words", "value"),
+    [
+        ("排水量", "2万至3万5千吨", [20000, 35000]),
+        ("排水量", "2至3万5千吨", [20000, 35000]),
+        ("排水量", "8000至1万2千吨", [8000, 12000]),
+        ("服役时间", "上上世纪90年代", None),
+    ],
+)
+def test_a_word_is_not_lent_where_it_does_not_belong(table, attribute, words, value):
+    assert ValueReader(table).read(table.by_name[attribute], words).value == value

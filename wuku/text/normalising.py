@@ -17,6 +17,9 @@ _LOOKALIKES = {
     **dict(zip("【】〔〕○", "[]()〇", strict=True)),
 }
 _INVISIBLE = re.compile(f"[{ZERO_WIDTH}]")
+_POWER = re.compile("[⁻⁰¹²³⁴-⁹]+")
+_CIRCLED = re.compile("(?<=[^\\s①-⒛,，;；、])([①-⒛])(?=[0-9０-９])|[①-⒛]")  # a footnote, or the number of an item
+_ALTERED = re.compile(f"[{ZERO_WIDTH}⁻⁰¹²³⁴-⁹①-⒛]")
 _NOT_IN_KEYS = re.compile(r"""[\s\-·.,:“”"'‘’]+""")
 
 
@@ -50,8 +53,14 @@ def normalise(text: str) -> str:
 
 
 def normalise_value(text: str) -> str:
-    """Normalise where offsets need not hold, so that a zero-width mark does not cut a number in two."""
-    return normalise(_INVISIBLE.sub("", text))
+    """Normalise where offsets need not hold, so that a zero-width mark does not cut a number in two.
+
+    Raised and circled digits would become plain ones, and make 105 of 10⁵ and 147米 of ①47米.
+    """
+    if _ALTERED.search(text):
+        text = _POWER.sub(r"^\g<0>", _INVISIBLE.sub("", text))
+        text = _CIRCLED.sub(lambda mark: "、" if mark[1] else "", text)
+    return normalise(text)
 
 
 def key_of(normalised: str) -> str:

@@ -8,8 +8,6 @@ from wuku.text.normalising import normalise_value
 
 NUMERAL = "[0-9零〇一二两三四五六七八九十百千万亿廿卅半几¼-¾⅐-⅞壹贰叁肆伍柒捌玖佰仟]"
 _REACH = 16
-_POWER = re.compile("[⁻⁰¹²³⁴-⁹]+")
-_FOOTNOTE = re.compile("[①-⒛]")
 
 
 class Context(NamedTuple):
@@ -24,8 +22,7 @@ class Context(NamedTuple):
         return cls(text[max(0, start - _REACH) : start], text[start:end], text[end : end + _REACH])
 
     def normalised(self) -> "Context":
-        """Raised and circled digits would become plain ones, and make 105 of 10⁵."""
-        return Context(*(normalise_value(_FOOTNOTE.sub("", _POWER.sub(r"^\g<0>", part))) for part in self))
+        return Context(*map(normalise_value, self))
 
     @property
     def cuts_digits(self) -> bool:

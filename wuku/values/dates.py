@@ -43,7 +43,7 @@ _MONTH_DAY = (
     rf"(?P<month>{_SMALL}) ?(?:月(?: ?(?P<day>{_SMALL})(?: ?[日号]{_TIME}|(?={_TO}{_SMALL}[日号]|\(|$))"
     rf"|{_PART_OF_MONTH})?|(?={_TO}{_SMALL} ?月))"
 )
-_CENTURY = rf"(?P<century>上一?个?|本|{_SMALL}) ?世纪"
+_CENTURY = rf"(?P<century>(?<!上)上一?个?|本|{_SMALL}) ?世纪"
 _TENS = r"(?:(?:1[0-9]|20)?[0-9]0|[一二三四五六七八九]{1,2}十|(?:一[八九]|二[〇零])?[〇零一二三四五六七八九][〇零])"
 _IN_YEAR = rf"(?:的? ?{_MONTH_DAY}|的?第?(?P<quarter>[1-4一二三四])季度|的?{_SEASON})?"
 _POINTS = [

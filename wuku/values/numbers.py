@@ -79,6 +79,8 @@ def _rest(tail: str, scale: int) -> tuple[Decimal, Decimal] | None:
     """What follows a scale. A lone digit has the next place down: 一千五 is 1500, and 一千零五 is 1005."""
     if tail[0] in "零〇":
         return _amount(tail[1:])
+    if tail[0] in "百千万":  # 一万千 is no number
+        return None
     if tail[0] == "点":
         return _run(f"零{tail}")
     if any(character in _SCALES for character in tail) or (scale == 10 and tail[0] in DIGITS and tail != "两"):

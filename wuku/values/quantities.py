@@ -86,7 +86,7 @@ def _pattern(units: Units) -> str:
         (?: 每 (?P<lead_per>{TIME}) (?P<gap>(?:(?!{NUMERAL})[一-鿿 ]){{0,4}}?)  # 每秒可达
           | (?<![A-Za-z]) (?P<lead>{units.lead}) [ ]?  # 马赫, US$
           | (?<![0-9A-Za-z.第币^{DIGITS}十百千万亿-]) (?<![0-9{DIGITS}十]点) (?<!分之)  # not inside a number or a name
-            (?<![0-9][+×✕xX*]) (?<![0-9][ ][+×xX*][ ]) (?!(?<=[唯统])一)
+            (?<![0-9][+×✕xX*…]) (?<![0-9][ ][+×xX*][ ]) (?!(?<=[唯统])一)
         )
         (?: (?P<low>{number}) [ ]? (?: (?P<low_unit>{units.tail}) (?:{per} (?P<low_per>{DIVISOR}))? )?
             [ ]? (?P<joint>-{{1,3}} | ~{{1,3}} | [至到±]) [ ]? (?: (?P=lead) | 每(?P=lead_per) )?
@@ -209,8 +209,9 @@ def _is_size(first: Number, second: Decimal, unit: Unit) -> bool:
 
 
 def _low_end(low: str, high: str, top: Number) -> Number | None:
-    """The 万 of 1-2万 is for both ends; that of 8000-1万 is not."""
-    scales = re.search(r"(?:[十百千万亿]*[百千万亿]| ?[A-Za-z]{2,})?(?=[多余]?$)", high)
+    """The 万 of 1-2万 is for both ends; that of 8000-1万 is not, nor is the 千 of 2-3万5千."""
+    leading = re.sub("(?<=[万亿])[^万亿].*", "", high)
+    scales = re.search(r"(?:[十百千万亿]*[百千万亿]| ?[A-Za-z]{2,})?(?=[多余]?$)", leading)
     shared = scales[0] if scales else ""
     endings = [shared] if shared.isascii() else [shared[index:] for index in range(len(shared))]
     numbers = (parse_number(low + ending) for ending in endings)
