@@ -91,6 +91,18 @@ def test_a_title_is_a_name_or_a_headline(domain, title, is_name):
     assert finder_for(load_table(domain)).titles.is_name(title) == is_name
 
 
+@pytest.mark.parametrize(
+    ("title", "is_name"),
+    [
+        *((t, False) for t in ("细说运-77运输机", "运-77有多大", "今日军情", "世界十大运输机", "运-77与运-66")),
+        ("A new transport makes its first flight", False),
+        *((t, True) for t in ("运-77运输机", "白桦运-77运输机", "运-77白桦", "白桦运输机", "运-77和运-66")),
+    ],
+)
+def test_the_texts_own_names_show_a_short_headline(finder, title, is_name):
+    assert finder.titles.is_name(title, "运-77又名白桦,2001年首飞。", ["运-77"]) == is_name
+
+
 def test_the_text_can_show_that_a_long_title_is_a_name():
     title = "我们在雾港度过的最后一个漫长夏天"
     assert finder_for(load_table("films")).titles.is_name(title, f"《{title}》是一部电影。")

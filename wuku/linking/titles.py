@@ -16,7 +16,11 @@ _QUOTED = re.compile(QUOTED)
 _TRANSLITERATED = re.compile(f"[{HAN}]{{1,5}}(?:[·-][{HAN}]{{1,5}})+")
 _PUNCTUATED = re.compile(f"[{HAN}”] ?(?:[{CLAUSE_ENDS}:|]|--)|[:!?] ?[{HAN}“]")
 _SPACED = re.compile(f"[{HAN}”] +[{HAN}“]")
+_COMPARES = re.compile("[0-9](?:与|对比|对阵|大战| ?(?i:vs)(?![A-Za-z-])|[来去]?了$)")
+_ENGLISH_SENTENCE = re.compile("(?:(?<![A-Za-z])[a-z]{2,} [^a-z]*){3}[a-z]")
+_AROUND_A_NAME = re.compile(f"([{HAN}]{{2}})_.*|_([{HAN}]{{2,}})")
 _HAN = re.compile(f"[{HAN}]")
+_CODE = re.compile("[0-9A-Za-z]")
 _LONGEST = 200
 # Chinese characters that the table's words do not account for
 _MOST_IN_A_FREE_NAME = 10
@@ -41,6 +45,7 @@ class TitleReader:
         self._makers = phrase_set(noun for noun in makers if len(noun) > 1)
         forces = table.words_for("owner")
         self._actors = phrase_set(country + force for country in table.countries for force in forces)
+        self._countries = phrase_set(table.countries)
         self._short_countries = {country for country in table.countries if len(country) == 1}
         self._copulas = phrase_set(table.words_for("copula"), "(》,")
 
@@ -53,20 +58,41 @@ class TitleReader:
         if not name or len(name) > _LONGEST:
             return False
         words = _ASIDE.sub("", name).strip() or name
-        if self._is_designation(words) if self._markers.meanings else self._is_short(words):
+        keys = {key_of(_ASIDE.sub("", normalise(other))) for other in names}
+        if key_of(words) in keys:
             return True
-        if key_of(words) in {key_of(_ASIDE.sub("", normalise(other))) for other in names}:
+        if not self._markers.meanings:
+            if self._is_short(words):
+                return True
+        elif self._is_designation(words) and not self._adds_words(words, text, keys):
             return True
         places = occurrences(text, name)
         return any(self._copulas.starting_at(text, end) and text[start - 1 : start] in "《\n" for start, end in places)
+
+    def _adds_words(self, words: str, text: str, keys: set[str]) -> bool:
+        """Whether the text has names of its own, and never uses the title's other words: 走近辽宁舰, 今日军情."""
+        title = key_of(words)
+        if inner := max((key for key in keys if key in title), key=len, default=""):
+            around = _AROUND_A_NAME.fullmatch(title.replace(inner, "_", 1))
+            added = "" if not around else around[1] or ("" if self._ends_in_noun(title) else around[2])
+        else:
+            opens_with_a_name = key_of(text[:_LONGEST]).startswith(tuple(keys))
+            added = title if opens_with_a_name and not _CODE.search(title) else ""
+        for known in (*self._is_verb.find(added), *self._countries.find(added)):
+            added = added.replace(known, " ")
+        pairs = [word[start : start + 2] for word in added.split() for start in range(len(word) - 1)]
+        return bool(pairs) and not any(pair in text for pair in pairs)
+
+    def _ends_in_noun(self, words: str) -> bool:
+        return bool(self._nouns.ending_at(words, len(words)) or self._markers.ending_at(words, len(words)))
 
     def _is_short(self, words: str) -> bool:
         return all(_length(spelling) <= _MOST_IN_A_FREE_NAME for spelling in words.split("/"))
 
     def _is_designation(self, words: str) -> bool:
-        if _PUNCTUATED.search(words):
+        if _PUNCTUATED.search(words) or _COMPARES.search(words) or _ENGLISH_SENTENCE.search(words):
             return False
-        ends_in_noun = bool(self._nouns.ending_at(words, len(words)) or self._markers.ending_at(words, len(words)))
+        ends_in_noun = self._ends_in_noun(words)
         if ends_in_noun and (makers := self._makers.spans(words)):  # 米里设计局 米-2直升机
             words = words[makers[0][1] :].strip()
         # A nickname stands by a code or a noun; what a headline quotes at its end is one of its words.
