@@ -172,3 +172,13 @@ def test_the_entry_of_a_maker_is_its_record(merged):
             merged((name, {"成立时间": "1950年"}), ("歼-99", "研制单位", name)), key=lambda r: r["name"] != name
         )
         assert plane["attributes"]["研制单位"][0]["thing"]["id"] == maker["id"]
+
+
+def test_the_year_of_launch_tells_ships_of_one_name_apart(merged):
+    launches = ("1936年10月", "1960年9月24日", "1961年")
+    records = merged(*(("白桦号航空母舰", {"下水时间": launch}) for launch in launches))
+    assert sorted(len(record["attributes"]["下水时间"]) for record in records) == [1, 2]
+
+
+def test_two_groups_of_one_trade_stay_apart(reader):
+    assert not reader.makers.parse("中国兵器工业集团").fits(reader.makers.parse("中国兵器装备集团"))

@@ -49,6 +49,7 @@ class Name:
             noun=profile.noun or spelling.noun,
             countries=profile.countries or frozenset(spelling.countries),
             hull=profile.hull or "".join(hull).lstrip("0"),
+            year=spelling.year,
         )
         others = map(reader.profiler.profile, (*spelling.aliases, *spelling.foreign_names))
         offers = {other.handle for other in others if not other.code.isdigit() and other.level in ("", profile.level)}

@@ -8,10 +8,11 @@ import orjson
 
 from wuku.knowledge.claims import Claim, ClaimReader
 from wuku.knowledge.database import id_of
+from wuku.knowledge.profiles import SINGLE
 from wuku.knowledge.sources import Source
 from wuku.records import Fact
 from wuku.text.normalising import key_of, normalise_value
-from wuku.values.types import FOREIGN, KIND, type_of
+from wuku.values.types import DATE, FOREIGN, KIND, type_of
 
 
 class Evidence(NamedTuple):
@@ -54,6 +55,7 @@ class Spelling(NamedTuple):
     aliases: tuple[str, ...] = ()
     foreign_names: tuple[str, ...] = ()
     document: int = 0  # set for a name as bare as 59式, which may mean another thing in each document
+    year: int = 0  # in which an infobox says that a ship was launched
 
     @property
     def id(self) -> int:
@@ -112,8 +114,8 @@ def spelling_of(name: str, document: int, evidence: Iterable[Evidence], reader: 
     for item in evidence:
         attribute = reader.attribute(item.attribute)
         kind = type_of(attribute)
-        is_hull = attribute.name in reader.distinctions.attributes("serial")
-        if not (kind.is_naming or kind is KIND or attribute is reader.origin or is_hull):
+        is_serial = attribute.name in reader.distinctions.attributes("serial")
+        if not (kind.is_naming or kind is KIND or attribute is reader.origin or is_serial):
             continue
         if (claim := item.claim(reader)).item is None:
             continue
@@ -122,7 +124,9 @@ def spelling_of(name: str, document: int, evidence: Iterable[Evidence], reader: 
             found["hints" if item.key is None else "countries"].add(reader.land_of(words))
         elif kind is KIND:
             found["nouns"].add(reader.profiler.noun_of(words))
-        elif is_hull:
+        elif kind is DATE:
+            found["years"].update([words[:4]] if item.key is not None and profile.level == SINGLE else ())
+        elif is_serial:
             found["hulls"].add(words)
         elif name_key(words) != name_key(name):
             found["foreign" if kind is FOREIGN else "aliases"].add(words)
@@ -132,4 +136,5 @@ def spelling_of(name: str, document: int, evidence: Iterable[Evidence], reader: 
         tuple(sorted(found[what])) for what in ("countries", "hints", "aliases", "foreign")
     )
     hull = min(found["hulls"]) if len(found["hulls"]) == 1 else ""
-    return Spelling(name, False, noun, countries, hints, hull, aliases, foreign, document if is_bare else 0)
+    year = int(min(found["years"], default=0))
+    return Spelling(name, False, noun, countries, hints, hull, aliases, foreign, document if is_bare else 0, year)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 Words = frozenset[str]
 
 SINGLE, CLASS = "single", "class"
+_MOST_YEARS_APART = 3  # two infoboxes of one ship can differ by so much; a name passes on after longer
 _NUMBER = re.compile("[0-9]+")
 _NUMBER_CODE = re.compile("[0-9]{1,2}(?:[a-z-].*)?|[1-9][0-9]{2}")  # 59式, 21型: each army has its own
 _COMMON_CODE = re.compile("(?:m|mk|[a-z](?=[0-9](?![0-9])))[0-9]+[a-z0-9]{0,3}")  # M16, Mk2, F-1
@@ -30,6 +31,7 @@ class Profile(NamedTuple):
     needs_word: bool = False  # 幻影F1 is not just any F1
     offers: Words = frozenset()  # the handles of its other names
     hull: str = ""
+    year: int = 0
     class_code: str = ""  # the 052 of 052型“青岛”号
     noun: str = ""
     is_part: bool = False  # a 发动机 is no kind of 机
@@ -72,7 +74,8 @@ class Profile(NamedTuple):
 
     @property
     def detail(self) -> tuple[int, ...]:
-        traits = self.countries, self.calibres, self.hull, self.class_code, self.sense, self.nicknames, self.level
+        serials = self.hull, self.year, self.class_code
+        traits = self.countries, self.calibres, *serials, self.sense, self.nicknames, self.level
         return bool(self.code), bool(self.noun), sum(map(bool, traits)), len(self.noun), len(self.modifiers)
 
     def fits(self, other: "Profile") -> bool:
@@ -80,6 +83,8 @@ class Profile(NamedTuple):
         if self.is_instance_beside(other) or _differ(self.sense, other.sense):
             return False
         if _differ(self.hull, other.hull) or _differ(self.class_code, other.class_code):
+            return False
+        if self.year and other.year and abs(self.year - other.year) > _MOST_YEARS_APART:
             return False
         if self.is_part != other.is_part and _differ(self.noun, other.noun):
             return False
