@@ -22,6 +22,13 @@ def _fingerprint(record: dict[str, Any]) -> tuple[str, int]:
     return _RENUMBERED.sub("", str(record["id"])), hash(content)
 
 
+def _as_entry(record: dict[str, Any]) -> dict[str, Any]:
+    """Documents, and what was extracted from entries, have ids too."""
+    if not record["title"] or "spans" in record:
+        raise TypeError("not an entry")
+    return record
+
+
 class EntryFile(ExitStack):
     """Holds each id once. A writer that was killed leaves at most a torn last line, which the next one cuts off."""
 
@@ -81,7 +88,7 @@ class EntryFile(ExitStack):
             for number, line in enumerate(file, 1):
                 try:
                     if content := line.removeprefix(b"\xef\xbb\xbf").strip():
-                        self._remember(orjson.loads(content))
+                        self._remember(_as_entry(orjson.loads(content)))
                 except (orjson.JSONDecodeError, KeyError, TypeError) as error:
                     if line.endswith(b"\n") or not _LINE_START.startswith(line[: len(_LINE_START)]):
                         problem = "is not an entry in UTF-8, so nothing was added; choose another output file"

@@ -137,6 +137,7 @@ class Document:
     facts: list[Fact] = field(default_factory=list)  # likewise
     extra: dict[str, Any] = field(default_factory=dict)  # `url`, `date` and any other field or column
     page_starts: list[int] = field(default_factory=list)  # the offset at which each page of a PDF begins
+    may_be_wrapped: bool = field(default=True, compare=False)  # unless it came as a list of paragraphs
 
     def page_of(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None

@@ -62,7 +62,7 @@ def build_dataset(entries: list[Path], output: Path, texts: tuple[str, ...], **o
         raise click.UsageError("--teacher labels the documents of --text, and none is given")
     inputs = Inputs(texts, Reading(lines=options["lines"], encoding=options["encoding"])) if texts else None
     with guard_dataset(output, options["overwrite"], [*entries, *(inputs.files if inputs else ())]):
-        documents = [replace(document, text=Reflowed(document.text).text) for document in inputs or ()]
+        documents = [replace(item, text=Reflowed(item.text, item.may_be_wrapped).text) for item in inputs or ()]
         corpus = Corpus(entries, load_table(options["table"]), options["rule"], options["encoding"])
         settings = Options(*(options[name] for name in ("held_out", "seed", "text_size", "compose", "teacher")))
         statistics = DatasetBuilder(corpus, settings).build(output, documents)

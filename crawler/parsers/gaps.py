@@ -2,9 +2,9 @@
 
 import re
 
-_CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
+from wuku.text.superscripts import CITATION, raised
+
 _EXPONENT = re.compile(r"[-+.]?[0-9].*")
-_RAISED = str.maketrans("0123456789-+./", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺˙ᐟ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 # Unicode sets these code points aside for a program's own use. They hold a place until a line is whole.
@@ -20,7 +20,7 @@ _DIGIT = re.compile(r"[\d〇零一二两三四五六七八九十百千万亿]")
 def superscript(text: str) -> str:
     """What stands for the text of a `sup`, until `without_marks` has seen its neighbours."""
     number = text.strip().replace("−", "-").replace("–", "-")
-    if _CITATION.fullmatch(text):
+    if CITATION.fullmatch(text):
         return GAP
     return _POWER + number + GAP if _EXPONENT.fullmatch(number) else text
 
@@ -35,7 +35,7 @@ def without_marks(line: str) -> str:
         return line.replace("⁄", "/")
     if _POWER in line:
         line = re.sub(f"(?<=[0-9]){GAP}*{_POWER}", "^", line)  # not 10⁵, which Unicode normalisation would make 105
-        line = re.sub(f"{_POWER}([^{GAP}]*){GAP}", lambda power: power[1].translate(_RAISED), line)
+        line = re.sub(f"{_POWER}([^{GAP}]*){GAP}", lambda power: raised(power[1]), line)
     if _INDEX in line:
         line = re.sub(f"(?<=[0-9]){_INDEX}([0-9]+)", lambda index: index[1].translate(_LOWERED), line)
     return _MARKS.sub(_filler, line.replace(_INDEX, "")).replace("⁄", "/")

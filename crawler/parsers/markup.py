@@ -16,7 +16,7 @@ Test = Callable[[Element], bool]
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
 _BLOCKS = {"br", "hr", "p", "div", "li", "ul", "ol", "dl", "dd", "dt", "tr", "blockquote", "pre", "center"}
-_UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp"}
+_UNREAD = {"script", "style", "noscript", "svg", "annotation", "rt", "rp", "s", "del", "strike"}
 _BREAK = "\0"  # the HTML parser lets none through
 _EDGES = dict.fromkeys(_BLOCKS, _BREAK) | {"td": " ", "th": " "}
 

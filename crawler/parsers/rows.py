@@ -14,6 +14,8 @@ from crawler.outcomes import Miss, Outcome
 from crawler.parsers.gaps import superscript, without_marks
 from crawler.parsers.page import Heading, Paragraph, make_entry
 from crawler.whitespace import plain_lines, tidy
+from wuku.io.fields import SUMMARY_WORDS, TEXT_WORDS
+from wuku.io.units import UNIT_COLUMNS, with_unit
 from wuku.records import Entry
 
 Fields = Sequence[tuple[str, Any]]
@@ -21,11 +23,8 @@ Fields = Sequence[tuple[str, Any]]
 SUBJECT_COLUMNS = ("实体", "主体", "主语", "头实体", "装备", "subject", "entity", "head")
 _KEY_COLUMNS = ("属性", "属性名", "关系", "谓语", "attribute", "property", "predicate", "relation", "key")
 _VALUE_COLUMNS = ("值", "属性值", "客体", "宾语", "尾实体", "value", "object", "tail")
-_UNIT_COLUMNS = ("单位", "unit")
-_SUMMARY_COLUMN = re.compile("[简簡]介|摘要|介[绍紹]|描述|概述|summary|abstract|desc(ription)?|intro(duction)?")
-_TEXT_COLUMN = re.compile(
-    rf"({_SUMMARY_COLUMN.pattern}|正文|[内內]容|文本|全文|详情|text|contents?|body|details?|article)[ _.]?\d*"
-)
+_SUMMARY_COLUMN = re.compile(SUMMARY_WORDS)
+_TEXT_COLUMN = re.compile(rf"({TEXT_WORDS})[ _.]?\d*")
 _EXTRA_FIELDS = {
     **dict.fromkeys(("大类", "category"), "category"),
     **dict.fromkeys(("url", "网址", "链接"), "url"),
@@ -80,7 +79,7 @@ def as_triple(fields: Fields) -> tuple[str, Fields] | None:
         return None
     if not any(column.lower() in _VALUE_COLUMNS for column, _ in rest):
         return None
-    value, unit = _take(rest, _VALUE_COLUMNS), _take(rest, _UNIT_COLUMNS) or ""
+    value, unit = _take(rest, _VALUE_COLUMNS), _take(rest, UNIT_COLUMNS) or ""
     return tidy(subject), [(key, value and value + unit), *rest]
 
 
@@ -104,7 +103,8 @@ def parse_row(fields: Fields, domain: Domain) -> Entry:
         elif _is_prose(key, value, has_text_column) and not domain.is_attribute(key):
             text += [*([] if key.isascii() else [Heading(key, 2)]), *plain_lines(value)]
         else:
-            infobox.append((key, value))
+            plain_key, unit = with_unit(key, value, domain.is_unit)
+            infobox.append((plain_key, value + unit))
     if not infobox and not text:
         raise Miss(Outcome.NOT_FOUND, "a name with neither attributes nor text")
     return make_entry("table", None, tidy(title), infobox, text, **extra)

@@ -20,7 +20,7 @@ _SYMBOLS = {
 # Citations, notes, maintenance marks, sort keys and anchors.
 _SILENT = re.compile(
     r"cit(e|ation).*|sfn.*|harv.*|efn.*|ref.*|note.*|rp?|fact|cn|dead ?link|webarchive|when|who|which|clarify|anchor"
-    r"|ntsh|dtsh|hs|toc|[a-z]{2} icon|wbr|zwsp|#tag:ref|.*请求|查证|注|来源.*|需要.*|何时|谁"
+    r"|ntsh|dtsh|hs|toc|[a-z]{2} icon|wbr|zwsp|0|#tag:ref|.*请求|查证|注|来源.*|需要.*|何时|谁"
 )
 _LISTS = re.compile(r"ubl|ublist|(unbulleted|bulleted|collapsible|ordered|plain|flat|h) ?list|br separated entries")
 _DATES = re.compile(r"(start|end|birth|death|launch|film) ?date( and age)?|dts|date table sorting|date")
@@ -188,6 +188,9 @@ _EXPANDERS: dict[str, Callable[[Call], str]] = {
     ),
     **dict.fromkeys(("sclass", "sclass2"), lambda call: f"{call[1]}级{'' if call[3] in ('4', '5') else call[2]}"),
     "ship": lambda call: _ship(call[1], call[2], call[3], call[4]),
+    "gaps": lambda call: (
+        " ".join(call.unnamed) + (_power_of_ten(call["e"]) if call["e"] else "") + call.unit(call["u"])
+    ),
     "val": _value,
     "10^": lambda call: f"10<sup>{call[1]}</sup>",
     "sup": lambda call: f"<sup>{call[1]}</sup>",

@@ -232,3 +232,14 @@ def test_many_pages_keep_their_order(run, pages):
     printed, entries = run(files, "p", exit_code=1)
     assert [entry.title for entry in entries] == [f"甲{number}" for number in range(70) if number != 33]
     assert "33.html" in printed
+
+
+def test_a_bare_number_takes_the_unit_of_its_heading(run):
+    _, (entry,) = run({"a.csv": "名称,全长(m),重量（吨）,航程（最大）\n杉-1,47,约220,900\n"})
+    assert entry.infobox == [("全长", "47m"), ("重量", "约220吨"), ("航程（最大）", "900")]
+
+
+@pytest.mark.parametrize("line", ['{"id": 1, "text": "甲"}', '{"id": 1, "title": "甲", "text": "甲", "spans": []}'])
+def test_a_file_of_documents_is_not_added_to(run, line):
+    printed, _ = run({"mine.jsonl": line + "\n", "a.xml": DUMP}, "a.xml", "-o", "mine.jsonl", exit_code=1)
+    assert "is not an entry" in printed and Path("mine.jsonl").read_text("utf-8") == line + "\n"

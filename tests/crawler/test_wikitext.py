@@ -145,3 +145,10 @@ def test_a_page_and_its_wikitext_give_the_same_text(pages, domain):
     page = parse_wikipedia(pages.wikipedia("甲", body), domain).entry
     assert page.text == parse_wikitext("甲", wikitext, domain).text
     assert page.text == "鬼怪导弹长4 1/2米，售予法国、秘鲁。"
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "shown"), [("<s>7</s>8米", "8米"), ("{{0}}5米", "5米"), ("{{gaps|2|400|u=km}}", "2 400千米")]
+)
+def test_struck_and_padded_numbers(domain, wikitext, shown):
+    assert value_of(wikitext, domain) == shown

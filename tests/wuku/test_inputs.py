@@ -166,3 +166,16 @@ def test_an_upload_goes_by_its_own_name():
     ]
     with pytest.raises(WukuError, match="^表.csv, line 2: has 2 cells"):
         read_upload("表.csv", b"text\na,b")
+
+
+def test_text_is_read_under_any_name_once_there_is_a_text():
+    note = "该机另有加油型，2021年服役。"
+    (row,) = read_upload(
+        "a.csv", f"新闻标题,新闻内容,正文2,原文链接,附记\n甲,乙。,丙。,http://a.example,{note}\n".encode()
+    )
+    assert (row.title, row.text, row.extra) == ("甲", f"乙。\n丙。\n{note}", {"url": "http://a.example", "附记": note})
+
+
+def test_front_matter_gives_the_title_and_date():
+    (document,) = read_upload("a.markdown", '---\ntitle: "红松-3"\ndate: 2020-05-01\n---\n全长47米。'.encode())
+    assert (document.title, document.extra) == ("红松-3", {"date": "2020-05-01"})

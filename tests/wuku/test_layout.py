@@ -4,17 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wuku
 from wuku.io.layout import Reflowed, plain_words
-from wuku.io.tables import table_lines
+from wuku.io.tables import Cell, spread, table_lines
 from wuku.outputs.facts import facts_of
-from wuku.records import Document, Span
+from wuku.records import Document, Entry, Span
 
 PROSE = "红松-3运输机是白桦航空工业公司研制的大型运输机，于2009年12月17日首飞，最大航程6800公里，装有四台D-30KP发动机。"
 
 
 def lines(table):
-    rows = [[None if cell == "<" else cell for cell in row.split("|")] for row in table.split()]
-    return " ".join(map("".join, table_lines(rows)))
+    rows = [[(cell.rstrip("<"), cell.count("<") + 1) for cell in row.split("|")] for row in table.split()]
+    grid = spread([(Cell([text] if text else ()), width, 1) for text, width in row] for row in rows)
+    return " ".join(map("".join, table_lines(grid)))
 
 
 @pytest.mark.parametrize("width", range(8, 60, 3))
@@ -61,7 +63,45 @@ def test_markdown_is_read_without_its_marks():
     assert [plain_words(source[span.start : span.end]) for span in moved] == ["红松-3", "甲-1", "乙-2", "47米"]
 
 
-@given(st.lists(st.sampled_from([*"甲的1a，。| \n\n", "**", "<p>", "|\n|", "# ", "是中国研制的运输机"])).map("".join))
+@pytest.mark.parametrize(
+    ("source", "read"),
+    [
+        ("---\ntitle: 简报\ntags:\n- 1999年\n---\n全长47米。", "全长47米。"),
+        ("> 红松-3是白桦公司研制的运输机，全长4\n> 7米。", "红松-3是白桦公司研制的运输机，全长47米。"),
+        ('[红松-3](https://a.example/红松_(飞机) "词条")全长47米[^1]。', "红松-3全长47米。"),
+        ("推力10<sup>5</sup>牛，全长&nbsp;47米<sup>[2]</sup><script>var a='字'</script>", "推力10⁵牛，全长 47米"),
+        ("型号 | 全长\n--- | ---\n**甲-1** | **47米**\n", "甲-1 全长：47米"),
+        (
+            "<table><caption>诸元</caption><tr><td>型号</td><td>国家</td><td>全长</td></tr>\n<tr><td><b>甲-1</b></td>"
+            "<td rowspan=2>中国</td><td>47米</td></tr><tr><td>乙-2</td><td>5米</td></tr></table>",
+            "诸元 甲-1 国家：中国 全长：47米 乙-2 国家：中国 全长：5米",
+        ),
+    ],
+)
+def test_no_markup_is_read_as_words(source, read):
+    view = Reflowed(source)
+    assert " ".join(view.text.split()) == read
+    (span,) = view.in_source([Span(start := view.text.index("47米"), start + 3, "47米", "长度")])
+    assert plain_words(span.text) == "47米"
+
+
+def test_a_span_holds_the_whole_of_an_entity():
+    (span,) = Reflowed("是&ldquo;红松&rdquo;。").in_source([Span(1, 5, "“红松”", "x")])
+    assert span.text == "&ldquo;红松&rdquo;" and plain_words(span.text) == "“红松”"
+
+
+def test_a_list_of_paragraphs_is_never_joined(repository):
+    model = wuku.load(repository / "tests/stored/model-2")
+    read, seen = model._reader.read, []
+    model._reader.read = lambda batch, floor: seen.extend(item.text for item in batch) or read(batch, floor)
+    halves = [PROSE[:33], PROSE[33:]]
+    model.extract([{"paragraphs": halves}, Entry("1", "红松-3", [], halves), {"text": "\n".join(halves)}])
+    assert seen == ["\n".join(halves), "\n".join(halves), PROSE]
+
+
+@given(
+    st.lists(st.sampled_from([*"甲的1a，。| \n\n", "**", "<p>", "|\n|", "# ", "> ", "是中国研制的运输机"])).map("".join)
+)
 def test_each_character_that_is_read_is_found_in_the_source(source):
     view = Reflowed(source)
     for index, character in enumerate(view.text):
@@ -72,7 +112,7 @@ def test_each_character_that_is_read_is_found_in_the_source(source):
 @pytest.mark.parametrize(
     ("table", "read"),
     [
-        ("基本数据|< 全长|47米 翼展(米)|45", "基本数据 全长：47米 翼展：45米"),
+        ("基本数据< 全长|47米 翼展(米)|45", "基本数据 全长：47米 翼展：45米"),
         ("全长|47米|翼展|45米 国家|中国|乘员|3人", "全长：47米 翼展：45米 国家：中国 乘员：3人"),
         (
             "型号|全长（米）|国家|航程 甲-1|47|中国|900公里 乙-2||美国|80公里",
@@ -82,6 +122,9 @@ def test_each_character_that_is_read_is_found_in_the_source(source):
         ("序号|项目|单位|数值 1|全长|米|47 2|乘员|人|3", "全长：47米 乘员：3人"),
         ("序号|型号|单位|全长 1|甲-1|白桦公司|47米", "甲-1 单位：白桦公司 全长：47米"),
         ("序号|型号|全长 1|甲-1|47米 2|乙-2|53米", "甲-1 全长：47米 乙-2 全长：53米"),
+        ("名称|猛虎 全长|47米 航程（最大）|900", "名称：猛虎 全长：47米 航程（最大）：900"),
+        ("尺寸|全长|47米 尺寸|翼展|45米", "尺寸；全长：47米 尺寸；翼展：45米"),
+        ("Model|Length/m|Crew A-1|47|3", "A-1 Length：47m Crew：3"),
         ("型号|全长 甲-1|47米 乙-2|53米", "甲-1 全长：47米 乙-2 全长：53米"),
     ],
 )

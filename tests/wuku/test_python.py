@@ -109,3 +109,10 @@ def test_things_and_links_survive_wrapping_and_reach_the_graph(run, stored, tmp_
     assert [(span.thing, span.links) for span in wrapped.spans] == [(span.thing, span.links) for span in whole.spans]
     (fact,) = (fact for fact in wrapped.facts if fact.attribute == "搭载")
     assert f"attribute:搭载 entity:{fact.value} ." in run("wuku", "extract", model, wrapped.text, "--format", "turtle")
+
+
+def test_columns_may_be_numbered_and_hold_arrays(extractor, tmp_path):
+    pandas.DataFrame({"paragraphs": [[TEXT]]}).to_parquet(tmp_path / "a.parquet")
+    (stored,) = extractor.extract(pandas.read_parquet(tmp_path / "a.parquet"))
+    (numbered,) = extractor.extract(pandas.DataFrame([[TEXT]]), column=0)
+    assert stored.text == numbered.text == TEXT

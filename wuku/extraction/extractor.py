@@ -64,7 +64,7 @@ class Extractor:
 
     def read(self, batch: Batch, min_confidence: float | None = None) -> Batch:
         """Give documents their spans. The model reads them reflowed, and the offsets point into the source."""
-        views = [Reflowed(document.text) for document in batch]
+        views = [Reflowed(document.text, document.may_be_wrapped) for document in batch]
         reflowed = [replace(document, text=view.text) for document, view in zip(batch, views, strict=True)]
         for document, view, done in zip(batch, views, self._reader.read(reflowed, min_confidence), strict=True):
             document.spans = view.in_source(done.spans)
@@ -92,7 +92,7 @@ def _documents(texts: Texts, columns: Columns) -> Iterator[Document]:
 
 def _document(text: Text, label: str | int, columns: Columns) -> Document:
     if isinstance(text, Document):
-        return Document(text.id, text.title, text.text, extra=dict(text.extra), page_starts=text.page_starts)
+        return replace(text, spans=[], doubts=[], triples=[], facts=[], extra=dict(text.extra))
     if isinstance(text, Entry):
         return to_document(text.to_json(), label)
     if isinstance(text, Mapping):

@@ -42,11 +42,13 @@ def frame_records(frame: "pandas.DataFrame", columns: Columns) -> Iterator[tuple
     worded = [*columns.holding_text(names), field_names(names, columns).get("title")]
     cells = frame.astype(object).where(frame.notna(), None)
     for label, row in zip(frame.index.tolist(), cells.itertuples(index=False, name=None), strict=True):
-        record = {
-            name: str(cell) if name in worded and isinstance(cell, int | float) else cell
-            for name, cell in zip(names, row, strict=True)
-        }
+        record = {name: _words(cell) if name in worded else cell for name, cell in zip(names, row, strict=True)}
         yield label if isinstance(label, str | int) else str(label), record
+
+
+def _words(cell: Any) -> Any:
+    """A list that has been through Parquet comes back as an array."""
+    return str(cell) if isinstance(cell, int | float) else cell.tolist() if hasattr(cell, "tolist") else cell
 
 
 def other_columns(frame: "pandas.DataFrame", columns: Columns) -> "pandas.DataFrame":

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wuku.errors import WukuError
-from wuku.io.tables import table_lines
+from wuku.io.tables import Row, html_grid, plain_grid, table_lines
+from wuku.text.superscripts import raised
 
 _BLOCKS = {
     *("address", "article", "blockquote", "body", "br", "caption", "center", "dd", "div", "dl", "dt", "figcaption"),
@@ -18,13 +19,10 @@ _UNREAD = {
     *("script", "select", "style", "svg", "template", "textarea"),
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|editsection|edit-icon|navbox|sortkey|catlinks|(?:^| )toc(?: |$)")
-_CITATION = re.compile(r"\s*[\[［].*[\]］]\s*", re.DOTALL)
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _WIDE = "[\u3001-\u9fff\uff00-\uffef]"
 _SOURCE_BREAK = re.compile(rf"(?<={_WIDE})[ \t]*\n\s*|(?<!\s)[ \t]*\n\s*(?={_WIDE})")  # is no space in Chinese
 _NOT_WORDS = re.compile(r"\[[^][]*]|[\W\d_]")
 _LONGEST_CELL = 300  # characters; a table with more in a cell lays out the page
-_MOST_SPANNED = 50  # rows or columns
 _ANCHOR = 10  # letters, which tell a line of the main text from a line of a menu
 _LONGEST_NAME = 16  # characters; a longer link on a line of its own is the headline of another page
 _DEEPEST = 256
@@ -41,11 +39,6 @@ class MainText(NamedTuple):
 class _Line(NamedTuple):
     text: str
     kind: str  # a heading's tag, "row", "links" or "prose"
-
-
-def raised(text: str) -> str:
-    """Superscript as plain text, so that 10⁵ does not become 105. A citation mark is left out."""
-    return "" if _CITATION.fullmatch(text) else text.translate(_RAISED)
 
 
 class _Lines:
@@ -75,13 +68,14 @@ class _Lines:
             self._parts.append(raised(child.text_content()))
         elif child.tag in _HEADINGS:
             self._end_line()
-            self._parts.append(_cell_text(child, " "))
+            self._parts.append(_cell_text(child))
             self._end_line(child.tag)
         elif child.tag in _BLOCKS:
             self._end_line()
             if child.tag == "pre":
                 self.lines += (_Line(line, "prose") for line in child.text_content().splitlines() if line.strip())
             elif rows := _grid(child) if child.tag == "table" else _definitions(child) if child.tag == "dl" else []:
+                self.lines += (_Line(_cell_text(caption), "row") for caption in child.findall("caption"))
                 self.lines += (_Line("".join(line), "row") for line in table_lines(rows))
             else:
                 self._read(child)
@@ -97,46 +91,35 @@ def _is_shown(element: Any) -> bool:
     return not _HIDDEN.search(f"{element.get('style')} {element.get('class')}")
 
 
-def _cell_text(cell: Any, separator: str = "；") -> str:
-    return separator.join(line.text for line in _Lines(cell).lines)
+def _cell_lines(cell: Any) -> list[str]:
+    return [line.text for line in _Lines(cell).lines]
 
 
-def _definitions(listing: Any) -> list[list[str | None]]:
-    rows: list[list[str | None]] = []
-    key = None
+def _cell_text(cell: Any) -> str:
+    return " ".join(_cell_lines(cell))
+
+
+def _definitions(listing: Any) -> list[Row]:
+    rows = []
+    key = ""
     children = listing.xpath("*[not(self::div)] | div/*")
     if {child.tag for child in children} == {"dt", "dd"}:
         for child in children:
             if child.tag == "dd":
-                rows.append([key, _cell_text(child)])
+                rows.append([key, "；".join(_cell_lines(child))])
             else:
                 key = "".join(_cell_text(child).split())
-    return rows
+    return plain_grid(rows)
 
 
-def _grid(table: Any) -> list[list[str | None]]:
+def _grid(table: Any) -> list[Row]:
     """The rows of a table of data, or none of a table that lays out the page."""
-    rows: list[list[str | None]] = [[_cell_text(caption)] for caption in table.findall("caption")]
-    above: dict[int, tuple[int, str | None]] = {}  # for a column, the last row that a cell spans, and the cell
-    for number, line in enumerate(filter(_is_shown, table.xpath("tr | */tr"))):
-        row: list[str | None] = []
-        for cell in filter(_is_shown, line.xpath("td | th")):
-            while len(row) in above and above[len(row)][0] >= number:
-                row.append(above[len(row)][1])
-            if cell.xpath(".//table | .//h1 | .//h2") or len(text := _cell_text(cell)) > _LONGEST_CELL:
-                if "infobox" not in table.get("class", ""):
-                    return []
-                text = _cell_text(cell)
-            for content in [text, *[None] * (_spanned(cell, "colspan") - 1)]:
-                above[len(row)] = number + _spanned(cell, "rowspan") - 1, content
-                row.append(content)
-        rows.append(row)
-    return rows
-
-
-def _spanned(cell: Any, name: str) -> int:
-    count = cell.get(name, "").strip()[:3]
-    return min(max(int(count), 1), _MOST_SPANNED) if count.isdecimal() else 1
+    is_infobox = "infobox" in table.get("class", "")
+    if not is_infobox and table.xpath(".//table | .//h1 | .//h2"):
+        return []
+    rows = (filter(_is_shown, row.xpath("td | th")) for row in filter(_is_shown, table.xpath("tr | */tr")))
+    grid = html_grid(rows, _cell_lines)
+    return grid if is_infobox or all(len(cell.value) <= _LONGEST_CELL for row in grid for cell in row) else []
 
 
 def _main_lines(lines: list[_Line], main: str) -> list[_Line]:

@@ -83,6 +83,7 @@ def to_document(record: dict[str, Any], default_id: int | str, labelled: bool = 
         raise ValueError(f'"page_starts" must be a list of offsets, not {pages!r:.40}')
     extra = {key: item for key, item in record.items() if key not in _DOCUMENT_FIELDS}
     document = Document(record.get("id", str(default_id)), title, text, extra=extra, page_starts=pages)
+    document.may_be_wrapped = not record.get("paragraphs")
     if labelled:
         document.spans = _spans(record, document)
     return document

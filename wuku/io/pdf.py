@@ -12,9 +12,9 @@ from threading import Lock
 from typing import Any
 
 from wuku.errors import InputError, warn
-from wuku.io.html import raised
 from wuku.io.limits import MAX_TEXT
-from wuku.io.tables import table_lines
+from wuku.io.tables import Row, plain_grid, table_lines
+from wuku.text.superscripts import raised
 
 _PDFIUM = Lock()  # it is not safe in threads
 _MARGIN = 0.1  # of a page's height, at the top and the bottom
@@ -100,7 +100,7 @@ def _cells(line: _Line, neighbours: list[_Line]) -> list[_Piece]:
     return cells
 
 
-def _grid(rows: list[list[_Piece]]) -> list[list[str]]:
+def _grid(rows: list[list[_Piece]]) -> list[Row]:
     """An empty cell leaves no mark, so each cell goes to the nearest column of the fullest row."""
     columns = max(rows, key=len)
     grid = [[""] * len(columns) for _ in rows]
@@ -109,7 +109,7 @@ def _grid(rows: list[list[_Piece]]) -> list[list[str]]:
             distances = [max(cell.left, column.left) - min(cell.right, column.right) for column in columns]
             place = index if len(row) == len(columns) else distances.index(min(distances))
             texts[place] = f"{texts[place]} {cell.text}".strip()
-    return grid
+    return plain_grid(grid)
 
 
 def _page_text(lines: list[_Line]) -> str:

@@ -13,13 +13,16 @@ from wuku.io.fields import Columns, with_usual_names
 from wuku.io.files import STANDARD_INPUT, decode, read_lines
 from wuku.io.jsonl import parse_objects
 from wuku.io.limits import MAX_PAGE, MAX_TEXT, MAX_WHOLE_JSON
+from wuku.io.markup import front_matter
 from wuku.io.sheets import SHEET_SUFFIXES, NoHeaderError, read_sheets
 
 _OPENS_JSON = re.compile(r'\s*\{\s*"')
 _OPENS_WHOLE_JSON = re.compile(r"\s*(?:\[|\{\s*$)")
 _OPENS_PAGE = re.compile(
-    r"\s*(?:<\?xml.*?>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|div|article|table)\b)", re.IGNORECASE
+    r"\s*(?:<\?xml.*?>\s*)?<(?:!doctype html|!--|(?:html|head|title|body|meta|div|section|article|table)\b)",
+    re.IGNORECASE,
 )
+_MARKDOWN = (".md", ".markdown")
 _SAVE_AS = {".doc": ".docx", ".wps": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 
 Lines = Iterable[tuple[int, str]]
@@ -106,12 +109,13 @@ def _text(path: Path, reading: Reading) -> Iterator[Record]:
     first, lines = _opening(path, reading.encoding)
     if _OPENS_JSON.match(first):
         yield from _named(path, parse_objects(path, lines), reading.columns)
-    elif _OPENS_PAGE.match(first) and path.suffix.lower() != ".md":
+    elif _OPENS_PAGE.match(first) and path.suffix.lower() not in _MARKDOWN:
         yield _page_record(path, _joined(path, lines, MAX_PAGE))
     elif path is STANDARD_INPUT if reading.lines is None else reading.lines:
         yield from (Record({"text": line}, number) for number, line in lines if line.strip())
     else:
-        yield Record({"text": _joined(path, lines, MAX_TEXT, "; if each line is a document, pass --lines")})
+        text = _joined(path, lines, MAX_TEXT, "; if each line is a document, pass --lines")
+        yield Record(front_matter(text) | {"text": text})
 
 
 def _page_record(path: Path, html: str) -> Record:
@@ -162,7 +166,7 @@ def _pdf(path: Path, _: Reading) -> Iterator[Record]:
 
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {
-    **dict.fromkeys((".txt", ".md"), _text),
+    **dict.fromkeys((".txt", *_MARKDOWN), _text),
     ".docx": _word,
     ".pdf": _pdf,
     **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml"), _page),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from wuku.errors import InputError, warn
 from wuku.io.delimited import Cells, split_cells
 from wuku.io.files import read_lines, write_file
+from wuku.io.units import NUMBER, UNIT
 from wuku.io.workbooks import visible_sheets
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -19,12 +20,7 @@ _FORMULA_MARKS = tuple("=+-@＝＋－＠\t\r\n")
 _SEPARATORS = ",;\t|"
 _HEADER_REACH = 1000  # lines
 _UNITS_REACH = 50  # rows that must show numbers under a row of units
-_NUMBER = re.compile(r"[-+]?\d[\d,. ]*(?:[-~～–]\d[\d,. ]*)?")
 _UNITS_LABEL = re.compile(r"[(（\[]?(?:单位|單位|units?)[)）\]:：]?|", re.IGNORECASE)
-_IN_UNITS = (
-    "A-Za-z°%/·²³百千万亿公毫厘海英平方立每小美欧马米吨克斤磅里尺寸节赫力瓦牛升秒分钟时天年度人名个发枚门台艘架元"
-)
-_UNIT = re.compile(rf"[(（\[]?([{_IN_UNITS}]{{1,8}}[23]?)[)）\]]?")
 _TOTAL = re.compile(r"(?:[合总總小共]\s*[计計]|平均值?|(?:grand |sub)?totals?|sum|average)\s*[:：]?", re.IGNORECASE)
 _TALLY = re.compile(r"\D{0,2}\d.{0,20}|[-—/]*")
 
@@ -124,7 +120,7 @@ def _read_head(header: list[str], below: Cells) -> tuple[list[str], dict[int, st
     first_rows = list(islice(rows, _UNITS_REACH))
     names = header
     while words := _words_over_numbers(names, [cells for _, cells in first_rows]):
-        if all(units := [_UNIT.fullmatch(word) for word in words.values()]):
+        if all(units := [UNIT.fullmatch(word) for word in words.values()]):
             by_column = {column: unit[1] for column, unit in zip(words, units, strict=True) if unit}
             return names, by_column, chain(first_rows[1:], rows)
         if names is not header or all(column < len(header) and header[column] for column in words):
@@ -140,7 +136,7 @@ def _words_over_numbers(header: list[str], rows: list[list[str]]) -> dict[int, s
     words = {column: cell for column, cell in enumerate(cells) if not _UNITS_LABEL.fullmatch(cell.strip("-—/"))}
     if 0 in words or any(word[0].isdigit() for word in words.values()):
         return {}
-    numbers = (any(_NUMBER.fullmatch(row[column]) for row in rows[1:] if column < len(row)) for column in words)
+    numbers = (any(NUMBER.fullmatch(row[column]) for row in rows[1:] if column < len(row)) for column in words)
     return words if all(numbers) else {}
 
 
@@ -158,7 +154,7 @@ def _rows(
         for column, (name, cell) in enumerate(zip_longest(header, cells)):
             if cell and not name and (column or not cell.isdigit()):  # pandas numbers its rows so
                 warn(source, f"column {column + 1} is not read, since it has no name in the header row")
-            elif cell and column in units and _NUMBER.fullmatch(cell):
+            elif cell and column in units and NUMBER.fullmatch(cell):
                 cells[column] += units[column]
         yield line, Row(source, header, cells)
 

@@ -6,8 +6,8 @@ from typing import Any
 from zipfile import ZipFile
 
 from wuku.errors import InputError, warn
-from wuku.io.html import raised
-from wuku.io.tables import table_lines
+from wuku.io.tables import Cell, Row, spread, table_lines
+from wuku.text.superscripts import raised
 
 MAX_XML_BYTES = 200_000_000
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -48,16 +48,20 @@ def _lines(container: Any) -> Iterator[str]:
             yield from _lines(box)
 
 
-def _grid(table: Any) -> list[list[str | None]]:
-    rows: list[list[str | None]] = []
+def _grid(table: Any) -> list[Row]:
+    """A cell that is merged downwards is stored again in each row, empty."""
+    rows: list[list[Cell]] = []
     for line in _outermost(table, "tr"):
-        row: list[str | None] = []
+        row = [Cell() for _ in range(_count(line, "trPr", "gridBefore", 0))]
         for cell in _outermost(line, "tc"):
             continues = _setting(cell, "tcPr", "vMerge") in ("on", "continue") and rows and len(row) < len(rows[-1])
-            row.append(rows[-1][len(row)] if continues else "；".join(_lines(cell)))
-            row += [None] * (min(int(_setting(cell, "tcPr", "gridSpan") or 1), _MOST_SPANNED) - 1)
+            row += [rows[-1][len(row)] if continues else Cell(list(_lines(cell)))] * _count(cell, "tcPr", "gridSpan", 1)
         rows.append(row)
-    return rows
+    return spread(((cell, 1, 1) for cell in row) for row in rows)
+
+
+def _count(element: Any, group: str, name: str, least: int) -> int:
+    return min(max(int(_setting(element, group, name) or 0), least), _MOST_SPANNED)
 
 
 def read_word(path: Path) -> str:

@@ -38,6 +38,7 @@ def facts_of(document: Document, table: Table, finds_facts: bool = True) -> list
     spans = stating_spans(document.spans, table) if finds_facts else document.spans
     if not spans:
         return []
+    # By the text alone, so that a document gives the same sentences once it is saved and read again.
     starts, ends = zip(*split_sentences(without_soft_breaks(document.text)), strict=True)
     facts = []
     for span in spans:
