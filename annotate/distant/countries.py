@@ -190,7 +190,7 @@ class CountryLabeller:
     def _is_owned(self, draft: Draft, name: Span) -> bool:
         """A ship or a spacecraft counts as its owner's, wherever it was built."""
         parsed = self._parser.parse(draft.text[name.start : name.end])
-        return any(marker in self._markers for marker in parsed.stems.values()) or bool(
+        return any(marker in self._markers for marker in parsed.cores.values()) or bool(
             self._owned.ending_at(draft.name_of(name), len(draft.name_of(name)))
         )
 

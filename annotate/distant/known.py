@@ -29,7 +29,7 @@ class KnownThings:
         self._listed_with: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for entry in entries:
             parsed, origins = parser.parse(normalise(entry.title)), self._origins_in(entry)
-            for word in {*parsed.keys, *parsed.codes, *parsed.stems}:
+            for word in {*parsed.keys, *parsed.codes, *parsed.cores}:
                 self._entries_with[word].append((parsed, entry))
             for family in _families(parsed) if origins else ():
                 self._families[family].append(origins)
@@ -47,7 +47,7 @@ class KnownThings:
     def _entries(self, name: str) -> list[Entry]:
         """The entries that a name may mean."""
         parsed = self._parser.parse(normalise(name))
-        return self._matching(parsed, sorted({*parsed.keys, *parsed.codes, *parsed.stems}))
+        return self._matching(parsed, sorted({*parsed.keys, *parsed.codes, *parsed.cores}))
 
     def _matching(self, parsed: ParsedName, words: Iterable[str], exactly: bool = True) -> list[Entry]:
         found = {}

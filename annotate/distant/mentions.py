@@ -58,7 +58,7 @@ class MentionFinder:
     def _add_repeats(self, draft: Draft) -> None:
         """A name is one wherever it recurs, and so is its nickname in quotation marks."""
         spellings = {draft.text[name.start : name.end] for name in draft.names}
-        nicknames = {stem for spelling in spellings for stem in self._parser.parse(spelling).stems if len(stem) > 1}
+        nicknames = {core for spelling in spellings for core in self._parser.parse(spelling).cores if len(core) > 1}
         is_bare = Phrases(dict.fromkeys(nicknames, False) | {name: True for name in spellings if len(name) > 2})
         text = draft.masked
         for start, end in is_bare.spans(text):

@@ -15,7 +15,7 @@ from wuku.text.segmentation import cut, is_proper, word_across, word_class
 from wuku.text.sentences import CLAUSE_ENDS
 from wuku.values.types import attributes_where
 
-_PIECES = rf"(?P<code>-?{CODE})|(?P<quoted>{QUOTED})|(?P<gloss>\([^()。\n]{{1,60}}\))|(?P<joint>[/-]| (?! ))"
+_PIECES = rf"(?P<code>-?{CODE})|(?P<quoted>{QUOTED})|(?P<alias>\([^()。\n]{{1,60}}\))|(?P<joint>[/-]| (?! ))"
 _HAN_RUN = re.compile(rf"[{HAN}]{{1,6}}")
 _LOWER_CASE_WORD = re.compile("[a-z]{3,}")
 _LONGEST = 60

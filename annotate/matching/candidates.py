@@ -58,7 +58,7 @@ class CandidateFinder:
             word for word in gazetteer.usual_prefixes() if self._can_name(word) and not cores.opens_with_stop(word)
         )
         self._prefixes = phrase_set(self._listed_prefixes, learned)
-        self._known_cores = phrase_set(core for core in gazetteer.stems if len(core) > 1 and self._can_name(core))
+        self._known_cores = phrase_set(core for core in gazetteer.cores if len(core) > 1 and self._can_name(core))
         self._titles = phrase_set(title for title in gazetteer.titles if len(title) > 1 and self._can_name(title))
         self._is_quoted = bool(table.words_for("quote", *named))
         self._heads = phrase_set(grower.generic.meanings, grower.false_markers.meanings)
@@ -78,7 +78,7 @@ class CandidateFinder:
             spans = () if self._is_quoted else self._titles.spans(text)
             yield from (Candidate(*span, "another title") for span in spans if not cuts_word(text, *span))
             return
-        for core in filter(self._can_name, own.stems):
+        for core in filter(self._can_name, own.cores):
             yield from self._own_cores(text, core, own)
         yield from self._by_spelling(text, own, quantities)
         yield from self._before_heads(text)
@@ -92,7 +92,7 @@ class CandidateFinder:
                 yield Candidate(
                     start, end, "title variant", Needs.NOTHING if core in own.nicknames else Needs.MARKER, Needs.NOTHING
                 )
-            elif (is_distinct or own.stems[core]) and (len(core) > 2 or not word_across(text, start)):
+            elif (is_distinct or own.cores[core]) and (len(core) > 2 or not word_across(text, start)):
                 yield Candidate(start, end, "title variant", Needs.MARKER)
 
     def _by_spelling(self, text: str, own: ParsedName, quantities: dict[int, int]) -> Iterator[Candidate]:
@@ -105,14 +105,14 @@ class CandidateFinder:
                 yield Candidate(start, end, "quoted nickname", Needs.MARKER)
                 if _SHAPE.search(inner):
                     position = start + 1
-                elif inner in own.stems or inner in own.prefixes or inner in self._known_cores:
+                elif inner in own.cores or inner in own.prefixes or inner in self._known_cores:
                     yield Candidate(start + 1, end - 1, "known nickname")
                 elif len(inner) < 8:
                     yield Candidate(start + 1, end - 1, "quoted nickname", Needs.NEVER_SURE, Needs.NOTHING)
             elif quantities.get(start, 0) >= position:
                 position = quantities[start]
             elif (phrase := _LATIN_WORDS.match(text, start)) and not _NUMBER_FOLLOWS.match(text, phrase.end()):
-                # Latin words are a gloss or a maker more often than a name.
+                # Latin words are an alias or a maker more often than a name.
                 position = phrase.end()
                 yield Candidate(start, position, "Latin name", Needs.NOUN, Needs.NOTHING)
             else:
@@ -126,7 +126,7 @@ class CandidateFinder:
         is_number = text[start].isdigit() and text[end : end + 1] not in ("年", "月", "%")
         if not (hyphenated or is_number) or not joint or not _HAN.match(text, joint - 1):
             return
-        own_prefixes = (prefix for prefix in (*own.prefixes, *own.stems) if text.endswith(prefix, 0, joint))
+        own_prefixes = (prefix for prefix in (*own.prefixes, *own.cores) if text.endswith(prefix, 0, joint))
         own_prefix = max(filter(self._can_name, own_prefixes), key=len, default="")
         listed = self._prefixes.ending_at(text, joint)
         prefix = listed if listed in self._listed_prefixes and len(listed) > len(own_prefix) else own_prefix or listed
@@ -143,7 +143,7 @@ class CandidateFinder:
         if _LETTER.search(code) and _DIGIT.search(code):
             yield Candidate(start, end, "designation", Needs.NEVER_SURE if _MEASURE.fullmatch(code) else Needs.NOTHING)
         elif _LETTER.search(code):
-            if key_of(code) in own.stems and text[start - 1 : start] != "(":
+            if key_of(code) in own.cores and text[start - 1 : start] != "(":
                 yield Candidate(start, end, "title variant")
             elif len(code) > 1:
                 yield Candidate(start, end, "abbreviation", Needs.MARKER, Needs.NOTHING)

@@ -14,7 +14,7 @@ class Gazetteer:
     """Counts of the parts of titles, and the organisations and people in infoboxes."""
 
     titles: set[str] = field(default_factory=set)
-    stems: Counter[str] = field(default_factory=Counter)
+    cores: Counter[str] = field(default_factory=Counter)
     prefixes: Counter[str] = field(default_factory=Counter)
     brands: set[str] = field(default_factory=set)
     organisations: Counter[str] = field(default_factory=Counter)
@@ -22,14 +22,14 @@ class Gazetteer:
 
     def add_title(self, title: str, parsed: ParsedName) -> None:
         self.titles.add(title)
-        self.stems.update(parsed.stems.keys())
+        self.cores.update(parsed.cores.keys())
         self.prefixes.update(parsed.prefixes)
         self.brands |= parsed.brands
 
     def merge(self, other: "Gazetteer") -> None:
         self.titles |= other.titles
         self.brands |= other.brands
-        self.stems.update(other.stems)
+        self.cores.update(other.cores)
         self.prefixes.update(other.prefixes)
         self.organisations.update(other.organisations)
         self.people.update(other.people)

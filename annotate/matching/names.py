@@ -46,7 +46,7 @@ class NameFinder:
 
     def find(self, text: str, title: str, own: ParsedName, taken: bytes, quantities: list[FoundQuantity]) -> list[Name]:
         """The names outside what is `taken`, in order. Certain ones do not overlap."""
-        own_words = phrase_set(word for word in (*own.stems, *own.brands) if not self._cores.is_stop(word))
+        own_words = phrase_set(word for word in (*own.cores, *own.brands) if not self._cores.is_stop(word))
         calibres = {
             start: end for start, end, size in quantities if text[start].isdigit() and self._values.stands_in_name(size)
         }
@@ -96,7 +96,7 @@ class NameFinder:
         lead = title[: max(0, title.find(text[start : start + 2]))].rstrip()
         if lead[-1:].isalnum() and text.endswith(lead, floor, joint) and lead.count("(") == lead.count(")"):
             return joint - len(lead)
-        own_words = (word for word in (*own.brands, *own.stems, *own.prefixes) if text.endswith(word, floor, joint))
+        own_words = (word for word in (*own.brands, *own.cores, *own.prefixes) if text.endswith(word, floor, joint))
         brand = max(own_words, key=len, default="") or self._brands.ending_at(text, start)
         if len(brand) > 1 and joint - len(brand) >= floor and not self._cores.is_stop(brand):
             return joint - len(brand)
@@ -113,6 +113,6 @@ class NameFinder:
         return [name._replace(start=start, end=name.start + 1, certain=False)]
 
     def opening_name(self, text: str, end: int) -> int | None:
-        """The start of a name that is known only by the gloss after it: 西布玛斯（SIBMAS）是…"""
+        """The start of a name that is known only by the alias after it: 西布玛斯（SIBMAS）是…"""
         start = self._cores.start_of(text, 0, self._grower.generic.run_ending_at(text, end), self._grower.nouns)
         return start if start < end - 1 and text[start - 1 : start] in ("", "\n", "。", "“") else None

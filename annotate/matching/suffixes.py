@@ -93,5 +93,5 @@ class SuffixMatcher:
         return self._trade_words.run_ending_at(text, head, start) <= start
 
     def _aside(self, text: str, start: int, head: int, before: str) -> re.Match[str] | None:
-        """A gloss or quoted word inside a name, with only words of its trade after it: 瑞安(Ryan)航空公司."""
+        """An alias or quoted word inside a name, with only words of its trade after it: 瑞安(Ryan)航空公司."""
         return _REVERSED_ASIDE.match(before) if self._is_generic(text, start, head) else None

@@ -21,7 +21,7 @@ _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def matching_form(text: str) -> str:
-    """Folded and in lower case, one character for one."""
+    """Normalised and in lower case, one character for one."""
     return normalise(text).translate(_LOWER_CASE)
 
 

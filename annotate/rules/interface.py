@@ -54,7 +54,7 @@ class Passage:
 class Settled(NamedTuple):
     """A read-only view of what rules of higher precedence have won."""
 
-    taken: bytes  # 1 for each character that is labelled or held
+    taken: bytes  # 1 for each character that is labelled or masked
     starting: Mapping[int, ValueType]  # the type of the labelled span that starts at an offset
     ending: Mapping[int, ValueType]
 

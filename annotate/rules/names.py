@@ -29,12 +29,12 @@ class NameRule:
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text, title, own = passage.text, _CLOSING_REMARK.sub("", passage.title), self._parser.parse(passage.title)
-        last_end, glossed_to = -2, 0
+        last_end, alias_end = -2, 0
         for name in self._finder.find(text, title, own, settled.taken, passage.quantities):
             start, end = name[:2]
             opens_bracket = text[start - 1 : start] == "("
             follows_alias = settled.ending.get(start - 1 - (text[start - 2 : start - 1] == "”")) is ALIAS
-            if start < glossed_to or opens_bracket and follows_alias:  # the bracket's own rule reads it whole
+            if start < alias_end or opens_bracket and follows_alias:  # the bracket's own rule reads it whole
                 continue
             if name.certain and self._aliases and opens_bracket and start == last_end + 1 and _CLOSES.match(text, end):
                 yield Proposal(start, end, self._aliases, "bracket after a name")
@@ -46,11 +46,11 @@ class NameRule:
             note = name.note if rows else "name of something else"
             yield Proposal(start, end, rows, note, pairs, cues, name.certain, holds=False)
             if name.certain:
-                last_end, glossed_to = end, bracket.end() if (bracket := BRACKET.match(text, end)) else 0
+                last_end, alias_end = end, bracket.end() if (bracket := BRACKET.match(text, end)) else 0
         for end, inside in occurrences(text, "("):
-            has_gloss = end and (BRACKET.match(text, end) or self._introducers.starting_at(text, inside))
-            if has_gloss and self._names and (opening := self._finder.opening_name(text, end)) is not None:
-                yield Proposal(opening, end, self._names[:1], "opens a sentence, and has a gloss", holds=False)
+            has_alias = end and (BRACKET.match(text, end) or self._introducers.starting_at(text, inside))
+            if has_alias and self._names and (opening := self._finder.opening_name(text, end)) is not None:
+                yield Proposal(opening, end, self._names[:1], "opens a sentence, and has an alias", holds=False)
 
     def _attributes(self, passage: Passage, name: Name) -> Sequence[Attribute]:
         """Those of its type noun, or else of its prefix. A part is a name where the text is about the part itself."""

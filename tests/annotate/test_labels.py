@@ -64,7 +64,7 @@ def test_variants_of_the_title(labeller):
     assert found == [("雪鸮-3战斗机", "实体"), ("雪鸮3", "实体")]
 
 
-def test_glosses(labeller):
+def test_aliases_in_brackets(labeller):
     found = labels(labeller, "苏-27（英文：Su-27 Flanker，北约代号：“侧卫”），又称蓝天卫士/T-10。", "苏-27")
     assert found[1:] == [("Su-27 Flanker", "外文名"), ("侧卫", "别名"), ("蓝天卫士", "别名"), ("T-10", "别名")]
 

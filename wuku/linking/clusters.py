@@ -63,7 +63,7 @@ class EntityClusters:
 
         def fullness(name: str) -> tuple[int, int, int]:
             parsed = self._parse(name)
-            return bool(parsed.codes) + bool(parsed.stems) + bool(parsed.noun), spellings[name], len(name)
+            return bool(parsed.codes) + bool(parsed.cores) + bool(parsed.noun), spellings[name], len(name)
 
         return max(spellings, key=fullness)
 
@@ -80,7 +80,7 @@ class EntityClusters:
 def _may_be_spelling(title: ParsedName, name: ParsedName) -> bool:
     """Whether two names that do not match still share a number or, but for their type nouns, a character."""
     ours, theirs = (
-        {*"".join(side.stems), *"".join(side.brands), *filter(None, map(_number, side.codes))} for side in (title, name)
+        {*"".join(side.cores), *"".join(side.brands), *filter(None, map(_number, side.codes))} for side in (title, name)
     )
     return bool(ours & theirs)
 
@@ -92,4 +92,4 @@ def _number(code: str) -> str:
 def _index_words(parsed: ParsedName) -> list[str]:
     """What a matching name must share with this one, the most telling first."""
     codes = sorted(parsed.codes)
-    return [*sorted(parsed.keys), *codes, *filter(None, map(_number, codes)), *parsed.stems]
+    return [*sorted(parsed.keys), *codes, *filter(None, map(_number, codes)), *parsed.cores]

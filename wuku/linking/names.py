@@ -34,12 +34,12 @@ def without_sense(title: str) -> str:
 
 @dataclass
 class ParsedName:
-    """For 波音B-52“同温层堡垒”轰炸机: the code b52, the stem 同温层堡垒 and the brand 波音."""
+    """For 波音B-52“同温层堡垒”轰炸机: the code b52, the core 同温层堡垒 and the brand 波音."""
 
     keys: set[str] = field(default_factory=set)
     codes: set[str] = field(default_factory=set)
-    stems: dict[str, str] = field(default_factory=dict)  # with the marker that follows, which tells a class from a ship
-    nicknames: set[str] = field(default_factory=set)  # the stems that are quoted or follow a code
+    cores: dict[str, str] = field(default_factory=dict)  # with the marker that follows, which tells a class from a ship
+    nicknames: set[str] = field(default_factory=set)  # the cores that are quoted or follow a code
     brands: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)  # 歼 of 歼-20
     noun: str = ""  # the type noun that ends it
@@ -49,21 +49,21 @@ class ParsedName:
             return True
         if self.codes and other.codes:
             return bool(self.codes & other.codes or _by_number(self, other) or _by_number(other, self))
-        shared = self.stems.keys() & other.stems.keys()
-        return any(len({self.stems[stem], other.stems[stem]} - {""}) < 2 for stem in shared)
+        shared = self.cores.keys() & other.cores.keys()
+        return any(len({self.cores[core], other.cores[core]} - {""}) < 2 for core in shared)
 
     def is_variant_of(self, other: "ParsedName") -> bool:
         """Whether two designations begin alike, as 歼-11B and 歼-11 do."""
         return any(len(commonprefix([ours, theirs])) > 1 for ours in self.codes for theirs in other.codes)
 
     def shares_words(self, other: "ParsedName") -> bool:
-        ours, theirs = ({*side.stems, *side.brands, *side.prefixes} for side in (self, other))
+        ours, theirs = ({*side.cores, *side.brands, *side.prefixes} for side in (self, other))
         return any(len(word) > 1 for word in ours & theirs)
 
     def joined(self, other: "ParsedName") -> "ParsedName":
         """The parsed name of something that goes by both names."""
-        stems = {stem: marker if other.stems.get(stem, marker) == marker else "" for stem, marker in self.stems.items()}
-        return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, stems=other.stems | stems)
+        cores = {core: marker if other.cores.get(core, marker) == marker else "" for core, marker in self.cores.items()}
+        return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, cores=other.cores | cores)
 
 
 def _digits(numeral: str) -> str:
@@ -123,7 +123,7 @@ class NameParser:
                 if len(prefix) > 2 and not part.isdigit():  # a maker's name rather than a prefix
                     parsed.codes.add(part)
             elif len(part) > 2:
-                parsed.stems.setdefault(part, "")
+                parsed.cores.setdefault(part, "")
 
     def _add_words(self, parsed: ParsedName, name: str, atom: re.Match[str]) -> str:
         """Record a run of Chinese, and return it if it is the prefix of the number that follows."""
@@ -134,31 +134,31 @@ class NameParser:
             words = words[len(country) :]
         if atom.start() and not quoted:
             words = words.removeprefix(self._markers.starting_at(words, 0))
-        stem, marker = (words, "") if quoted or after[:1] == "-" else self._stem(words)
+        core, marker = (words, "") if quoted or after[:1] == "-" else self._core(words)
         if quoted and (inner := self._naming_marker.search(words, max(2, len(words) - 1))):  # “纽约号”
-            stem, marker = words[: inner.start()], inner[0]
+            core, marker = words[: inner.start()], inner[0]
         elif quoted:
             marker = self._markers.starting_at(after, 1)
-        numbered = _NUMBERED.fullmatch(stem)
+        numbered = _NUMBERED.fullmatch(core)
         if numbered and marker:  # 长征三号 is 长征3号
             parsed.codes.add(numbered[1] + _digits(numbered[2]))
             parsed.prefixes.add(numbered[1])
-        elif atom["number"] is not None and stem == words and stem:
-            parsed.prefixes.add(stem)
-            return key_of(stem)
-        if len(stem) > 1 or quoted and stem:
-            is_brand = not quoted and stem == words and re.match(rf" ?[“\"{LETTERS}]", after)
+        elif atom["number"] is not None and core == words and core:
+            parsed.prefixes.add(core)
+            return key_of(core)
+        if len(core) > 1 or quoted and core:
+            is_brand = not quoted and core == words and re.match(rf" ?[“\"{LETTERS}]", after)
             if is_brand and not parsed.codes:
-                parsed.brands.add(stem)
+                parsed.brands.add(core)
             else:
-                parsed.stems.setdefault(stem, marker)
-                if marker and "·" in stem:  # 亚伯拉罕·林肯号 is also 林肯号
-                    parsed.stems.setdefault(stem.rpartition("·")[2], marker)
-                if quoted or parsed.codes and stem == words and after[:1] != ")":
-                    parsed.nicknames.add(stem)
+                parsed.cores.setdefault(core, marker)
+                if marker and "·" in core:  # 亚伯拉罕·林肯号 is also 林肯号
+                    parsed.cores.setdefault(core.rpartition("·")[2], marker)
+                if quoted or parsed.codes and core == words and after[:1] != ")":
+                    parsed.nicknames.add(core)
         return ""
 
-    def _stem(self, words: str) -> tuple[str, str]:
+    def _core(self, words: str) -> tuple[str, str]:
         if marker := self._naming_marker.search(words, 2):
             return words[: marker.start()], marker[0]
         end = self._generic.run_ending_at(words, len(words))
