@@ -31,6 +31,7 @@ services:
     <<: *stage
     build: { context: ., target: light }
     image: wuku-light
+    environment: [] # it fetches nothing, and its health check must not go through a proxy
     entrypoint: [wuku, serve, --host, 0.0.0.0, --allow-host, localhost]
     ports: ["127.0.0.1:8000:8000"] # the server has no log-in, so only this machine reaches it
     healthcheck:

@@ -35,7 +35,7 @@ def document_batches(documents: Sequence[Segment], budget: int, seed: int) -> Ba
 
 
 def _one_pass(documents: Sequence[Segment], budget: int, generator: random.Random) -> list[list[Segment]]:
-    segments = []
+    segments: list[Segment] = []
     for document in documents:
         kept = [example for example in document.examples if not example.is_blank or generator.random() < _BLANK_SHARE]
         segments += document._replace(examples=kept).split(budget)

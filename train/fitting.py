@@ -62,7 +62,7 @@ class Fit:
         paths = [checkpoints and checkpoints / f"{name}-{stage.name}.pt" for stage in self._stages]
         reached = max((index for index, path in enumerate(paths) if path and path.exists()), default=0)
         for stage, path in zip(self._stages[reached:], paths[reached:], strict=True):
-            self._learn(stage, journal, path and Checkpoint(path, self.settings.checkpoint_minutes))
+            self._learn(stage, journal, Checkpoint(path, self.settings.checkpoint_minutes) if path else None)
         self.finder.decoder = self.tagger.decoder()
         if self.finder.owners and self.group.is_main and (held_out := self._stages[-1].calibration):
             self.finder.owners.calibration = calibrate(self.finder, held_out, self.dataset.table_with_labels())

@@ -56,7 +56,7 @@ def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[
             network, finder = fit(dataset, settings, journal, checkpoints, group)
             held_out = {"dev": dataset.dev, "test": dataset.test}
             scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
-            record = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
+            record: dict[str, Any] = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
             record |= {"min_confidence": settings.min_confidence} if finder.owners else {}
             save_model(
                 output, network, finder, dataset.table_with_labels(), finds_facts(dataset, settings), journal, record

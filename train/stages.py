@@ -25,7 +25,8 @@ def plan_stages(dataset: Dataset, settings: FitSettings, labels: list[str], has_
     augment = dataset.augment if settings.augment else []
 
     def stage(name: str, documents: list[Document], dev: list[Document], tunes: bool, is_distant: bool) -> Stage:
-        calibration, extra = [], augment
+        calibration: list[Document] = []
+        extra = augment
         if has_owners and not is_distant:  # distant labels tell only how well the rules are copied
             documents, calibration = (documents, dev) if dev else _hold_out(documents)
             extra = _sample(augment, _REPLAY_SHARE * sum(len(item.text) for item in documents), settings.seed)
