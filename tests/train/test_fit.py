@@ -65,13 +65,13 @@ def test_a_seed_repeats_a_fit(dataset, tiny_encoder):
 
 
 def test_each_loss_weight_and_rate_reaches_its_own_layers(dataset, tiny_encoder):
-    before, after = short_fit(dataset, tiny_encoder, beta=0, gamma=0, encoder_rate=0)
+    before, after = short_fit(dataset, tiny_encoder, beta=0, gamma=0, encoder_rate=0, owners=False)
     moved = {name.split(".")[0] for name in before if not torch.allclose(before[name], after[name], rtol=1e-3)}
     assert moved == {"head"}
 
 
 def test_the_bilstm_reads_the_predicted_boundaries(dataset, tiny_encoder):
-    before, after = short_fit(dataset, tiny_encoder, alpha=0, beta=0)
+    before, after = short_fit(dataset, tiny_encoder, alpha=0, beta=0, owners=False)
     assert not torch.allclose(before["tail.weight"], after["tail.weight"], rtol=1e-3)
 
 

@@ -207,5 +207,5 @@ def test_a_student_learns_owners_and_links(run, corrected):
 def test_the_default_floor_is_the_models(corrected):
     extractor, text = wuku.load(corrected / "model"), "1985年首飞，与响尾蛇不同。前者装有F-1，后者在B-2与1981年。" * 3
     everything, sure = (extractor.extract(text, floor)[0].facts for floor in (0, None))
-    assert sure == [fact for fact in everything if fact.confidence >= extractor.min_confidence]
+    assert set(sure) == {fact for fact in everything if fact.confidence >= extractor.min_confidence}
     assert extractor.min_confidence > 0

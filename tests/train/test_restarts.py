@@ -68,7 +68,7 @@ def test_no_step_is_repeated_or_lost_in_either_stage(entity_corpus, tiny_encoder
     torch.testing.assert_close(went_on.state_dict(), straight.state_dict(), rtol=0, atol=0)
     settings.seed = 1
     fit(dataset, settings, Journal(), tmp_path / "a")
-    assert saves[2 * steps] == ("1.pt", 1)
+    assert saves[2 * steps] == ("training.pt", 1)
 
 
 @pytest.mark.parametrize("minutes", ["0", "5"])
