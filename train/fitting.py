@@ -30,8 +30,6 @@ from train.stages import Stage, plan_stages
 from wuku.extraction.owners import OwnerFinder
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
-from wuku.linking.confidence import EvidenceFinder
-from wuku.linking.pairs import Roles
 from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
 
@@ -51,10 +49,7 @@ class Fit:
         backend = TorchBackend(self.tagger, self.device, self._bf16)
         self.finder = SpanFinder(vocabulary, labels, window, join, backend, self.tagger.decoder())
         if self.tagger.owners:
-            table = dataset.table_with_labels()
-            self.finder.owners = OwnerFinder(
-                labels, Roles.of(table, relations), backend.score_pairs, EvidenceFinder(table)
-            )
+            self.finder.owners = OwnerFinder(dataset.table_with_labels(), labels, relations, backend.score_pairs)
         self._stages = plan_stages(dataset, settings, labels + relations, bool(self.tagger.owners))
 
     def run(self, journal: Journal, checkpoints: Path | None = None) -> None:

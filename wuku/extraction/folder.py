@@ -13,8 +13,8 @@ from wuku.errors import InputError, WukuError
 from wuku.extraction.owners import OwnerFinder, PairScorer
 from wuku.extraction.spans import Backend, SpanFinder
 from wuku.io.files import utf8_path
-from wuku.linking.confidence import Evidence, EvidenceFinder
-from wuku.linking.pairs import FIRST_SPAN, Roles
+from wuku.linking.confidence import Evidence
+from wuku.linking.pairs import FIRST_SPAN
 from wuku.network import features
 from wuku.network.decoding import Decoder
 from wuku.network.tokens import Vocabulary
@@ -105,8 +105,8 @@ class ModelFolder:
         backend, scorer = self._backends(device, threads)
         finder = SpanFinder(self.vocabulary(), labels, window, join, backend, decoder)
         if scorer and self.has_owners:
-            roles = Roles.of(self.table, self.manifest["relations"])
-            finder.owners = OwnerFinder(labels, roles, scorer, EvidenceFinder(self.table), self.manifest["calibration"])
+            relations, calibration = self.manifest["relations"], self.manifest["calibration"]
+            finder.owners = OwnerFinder(self.table, labels, relations, scorer, calibration)
         return finder
 
     def _backends(self, device: str | None, threads: int | None) -> tuple[Backend, PairScorer | None]:

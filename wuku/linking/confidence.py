@@ -17,7 +17,7 @@ from wuku.text.sentences import sentence_end, sentence_start
 from wuku.values.types import COUNTRY, types_by_label
 
 _LEAST_CHANCE = 1e-4
-_OPENING = 500  # characters
+_OPENING = 1500  # characters
 
 
 class Evidence(NamedTuple):
@@ -26,7 +26,9 @@ class Evidence(NamedTuple):
     odds: float  # the log-odds of the span and its owner together
     name: float  # the log of the confidence in the owner's surest name
     repeats: float  # the log of how often the document states the fact
-    rivals: float  # the log of which different value of the thing's attribute this is: later ones are often of variants
+    rivals: (
+        float  # the log of how many sentences have given the attribute a new value: later ones are often of variants
+    )
     depth: float  # how far into the document it stands, if its sentence does not name the owner
     is_link: float
     is_hedged: float
@@ -35,7 +37,7 @@ class Evidence(NamedTuple):
 
 # For a model with no corrections to calibrate on. docs/results.md says how they were chosen.
 USUAL_WEIGHTS = Evidence(
-    odds=0.5, name=0.7, repeats=0.25, rivals=-1.3, depth=-0.9, is_link=0.3, is_hedged=-2.0, constant=0.45
+    odds=0.5, name=0.8, repeats=0.3, rivals=-1.6, depth=-1.1, is_link=0.5, is_hedged=-4.0, constant=0.45
 )
 
 
@@ -57,15 +59,18 @@ class EvidenceFinder:
                 (thing, label, self._countries.get(words) or key_of(words) if label == span.label else span.thing)
             )
         repeats = Counter(facts)
-        values: dict[tuple[int, str], dict[object, int]] = defaultdict(dict)
+        ranks: dict[tuple[int, str], dict[object, int]] = defaultdict(dict)
+        stated_in: dict[tuple[int, str], set[int]] = defaultdict(set)
         rows = []
         for (span, label, thing, probability), fact in zip(reading.choices, facts, strict=True):
             is_link = label != span.label
             joint = probability * (sureness[span.thing or 0] if is_link else span.confidence or 0)
             joint = min(max(joint, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
-            earlier = values[thing, label]
-            rank = earlier.setdefault(fact[2], len(earlier)) if label in self._has_one_value else 0
             edges = sentence_start(normalised, span.start), sentence_end(normalised, span.end)
+            earlier = stated_in[thing, label]  # the values of one sentence, as of empty and full weight, are no rivals
+            if fact[2] not in ranks[thing, label]:
+                earlier.add(edges[1])
+            rank = ranks[thing, label].setdefault(fact[2], len(earlier) - 1) if label in self._has_one_value else 0
             first, last = (bisect_left(starts.get(thing, ()), edge) for edge in edges)
             evidence = Evidence(
                 odds=math.log(joint / (1 - joint)),

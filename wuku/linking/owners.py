@@ -42,14 +42,22 @@ def probabilities(scores: np.ndarray, pairs: Pairs) -> np.ndarray:
     return weights / np.add.reduceat(weights, firsts)[rows]
 
 
-def read_owners(title: str | None, spans: Sequence[Span], pairs: Pairs, scores: np.ndarray, roles: Roles) -> Reading:
+def read_owners(
+    title: str | None,
+    spans: Sequence[Span],
+    pairs: Pairs,
+    scores: np.ndarray,
+    roles: Roles,
+    title_spelling: str | None = None,
+) -> Reading:
     """Group the names into things, setting their `thing` and `subject`, and choose owners. Nothing else is changed."""
     chances = probabilities(scores, pairs)
     bounds = [*pairs.firsts.tolist(), len(chances)]
     candidates, columns = pairs.candidates.tolist(), chances.T.tolist()
     keys = [key_of(normalise(span.text)) for span in spans]
     spellings: list[str | int] = [NOTHING, TITLE, *keys]  # of the candidates
-    things: dict[str | int, int] = {TITLE: 0} | ({key_of(normalise(title)): 0} if title else {})  # by spelling
+    things: dict[str | int, int] = {TITLE: 0}  # by spelling
+    things.update((key_of(normalise(name)), 0) for name in (title, title_spelling) if name)
 
     def likeliest(index: int, column: int, but: int = _NO_THING) -> tuple[int, float]:
         totals: dict[int, float] = defaultdict(float)
