@@ -24,8 +24,9 @@ UNSEEN = (
 def main(folder: Path, fit_options: list[str]) -> None:
     def run(program: str, *arguments: str) -> None:
         print(f"\n$ {program} {' '.join(arguments)}", flush=True)
+        encoded = [os.fsdecode(word.encode(errors="surrogateescape")) for word in arguments]  # UTF-8 in any locale
         search_path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-        if code := subprocess.call([program, *arguments], cwd=folder, env=os.environ | {"PATH": search_path}):
+        if code := subprocess.call([program, *encoded], cwd=folder, env=os.environ | {"PATH": search_path}):
             sys.exit(code)
 
     if folder.exists() and any(folder.iterdir()) and not (folder / "sample-names.txt").exists():

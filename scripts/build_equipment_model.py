@@ -1,6 +1,6 @@
 """Rebuild the bundled model: python scripts/build_equipment_model.py DATA WORK_FOLDER
 
-DATA is the folder that docs/results.md describes. This takes about two hours on 2 cores. A step whose output is in
+DATA is the folder that docs/results.md describes. This takes over two hours. A step whose output is in
 WORK_FOLDER is not repeated, and one that was stopped resumes. Afterwards, renew the scores in the model's README.md.
 """
 
@@ -22,7 +22,7 @@ from wuku.values.types import NAME
 BUNDLED = Path(__file__).resolve().parents[1] / "wuku" / "models" / "equipment"
 LABELLED = ("news", "articles", "summaries", "sections")
 NEWS_CHARACTERS = 1_900_000
-STUDENT = ("--most-read", 3_000_000, "--most-trained", 16_000_000, "--swap", 0.15, "--rate", 4e-3)
+STUDENT = ("--most-read", 3_000_000, "--most-trained", 11_000_000, "--swap", 0.15, "--rate", 4e-3)
 LAST_PASS = ("--tuning-epochs", 2, "--encoder-rate", 5e-4, "--head-rate", 5e-4)
 
 

@@ -67,5 +67,9 @@ class Program(click.Group):
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on it, as `| head` expects
+        except ModuleNotFoundError as error:
+            if error.name != "pyarrow":  # the one library of the commands that the light install leaves out
+                raise
+            raise click.ClickException("Parquet needs pyarrow; run: pip install pyarrow") from error
         except (WukuError, OSError) as error:
             raise click.ClickException(str(error)) from error

@@ -1,0 +1,45 @@
+"""The model that comes with wuku."""
+
+import json
+import runpy
+import shutil
+
+import pytest
+
+import wuku
+
+NEWS = "阵风战斗机是法国达索公司研制的双发战斗机，1986年7月4日首飞。"
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_it_gives_what_the_readme_shows(run, repository, readme):
+    lines = (repository / readme).read_text("utf-8").splitlines()
+    shown = [line.strip() for line in lines if line.startswith('    ["阵风')]
+    assert run("wuku", "extract", "equipment", NEWS, "--triples").split() == shown
+
+
+def test_it_is_the_default_until_there_is_a_model_folder(repository, tmp_path):
+    bundled = wuku.load().path
+    assert sum(file.stat().st_size for file in bundled.iterdir()) < 20e6
+    for name in ("model", "equipment"):
+        shutil.copytree(repository / "tests/stored/model-3", tmp_path / name)
+    assert bundled not in (wuku.load().path, wuku.load("equipment").path)
+
+
+def test_it_can_be_tuned(run, tmp_path):
+    (document,) = wuku.load().extract(NEWS)
+    (tmp_path / "fixed.jsonl").write_text(json.dumps(document.to_json()))
+    run("train", "fit", "fixed.jsonl", "--start-from", "equipment", "-o", "tuned", "--tuning-epochs", 1)
+    assert ("阵风战斗机", "国家", "法国") in wuku.load("tuned").extract(NEWS)[0].triples
+
+
+def test_its_score_on_news(shared_data, read_json):
+    reference = read_json(shared_data / "documents/news-dev.jsonl")
+    documents = wuku.load().extract({"id": item["id"], "paragraphs": item["paragraphs"]} for item in reference)
+    score = runpy.run_path(str(shared_data.parent / "tools/score_facts.py"))["score_facts"]
+    assert score(reference, [fact.to_json() for item in documents for fact in item.facts])["all"]["f1"] > 0.63
