@@ -2,7 +2,7 @@
 # Fit and score each row of the ablation table: bash benchmarks/ablation.sh DATA WORK_FOLDER
 # To take minutes, the models have 2 layers, and learn from a third of the entries and a quarter of the news.
 set -euo pipefail
-data=$1 work=$2 here=$(dirname "$0")
+data=$1 work=$2
 mkdir -p "$work"
 awk 'NR % 3 == 0' "$data/equipment/entries.jsonl" > "$work/entries.jsonl"
 awk 'NR % 4 == 0' "$data/documents/unlabelled-news.jsonl" > "$work/news.jsonl"
@@ -15,7 +15,9 @@ row() {
   [[ -d $work/$1 ]] || train fit "$work/$2" -o "$work/$1" --encoder google-bert/bert-base-chinese --layers 2 \
     --epochs 1.5 --encoder-rate 1.5e-4 "${@:3}" > "$work/$1.log" 2>&1
   echo "== $1"
-  python "$here/documents.py" "$data" "$work/$1" | grep -E 'jsonl|default'
+  for kind in news articles; do
+    echo "$(train evaluate "$work/$1" "$data/documents/$kind-dev.jsonl" --facts | tail -n 1) $kind"
+  done
 }
 
 build news "${text[@]}"
