@@ -1,0 +1,1 @@
+"""The example files. They are installed as `wuku_examples`, from which `wuku examples` copies them."""
