@@ -55,20 +55,22 @@ def unquoted(line: str) -> str:
 def format_sentence(sentence: Document, codes: Mapping[str, str]) -> str:
     """The lines of a sentence, with the blank one after it. `codes` maps labels to tag codes."""
     text = sentence.text
-    columns = [f"\tO\t0\t0\t{_CERTAIN}\n"] * len(text)
-    doubts: dict[int, dict[str, None]] = {}
+    tags, marks = ["\tO\t0\t0\t"] * len(text), [_CERTAIN] * len(text)
     for start, end, labels in sentence.doubts:
-        for index in range(start, end):
-            doubts.setdefault(index, {}).update(dict.fromkeys(codes[label] for label in labels))
-    marks = {index: "|".join(found) for index, found in doubts.items()}
-    for index, mark in marks.items():
-        columns[index] = f"\tO\t0\t0\t{mark}\n"
+        mark = "|".join(codes[label] for label in labels)
+        widened = {old: _without_repeats(mark if old == _CERTAIN else f"{old}|{mark}") for old in set(marks[start:end])}
+        marks[start:end] = map(widened.__getitem__, marks[start:end])
     for span in sentence.spans:
-        code, last = codes[span.label], span.end - 1
-        for index in range(span.start, span.end):
-            prefix, head = ("B", 1) if index == span.start else ("I", 0)
-            columns[index] = f"\t{prefix}-{code}\t{head}\t{int(index == last)}\t{marks.get(index, _CERTAIN)}\n"
-    return "".join(map(str.__add__, escape(text), columns)) + "\n"
+        code, size = codes[span.label], span.end - span.start
+        tags[span.start : span.end] = [f"\tI-{code}\t0\t0\t"] * (size - 1) + [f"\tI-{code}\t0\t1\t"]
+        tags[span.start] = f"\tB-{code}\t1\t{int(size == 1)}\t"
+    cells = ["\n"] * (4 * len(text) + 1)
+    cells[0:-1:4], cells[1::4], cells[2::4] = escape(text), tags, marks
+    return "".join(cells)
+
+
+def _without_repeats(codes: str) -> str:
+    return "|".join(dict.fromkeys(codes.split("|")))
 
 
 def read_tsv(

@@ -14,8 +14,14 @@ class Phrases(Generic[T]):
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = {phrase: meaning for phrase, meaning in meanings.items() if phrase}
-        self._lengths_by_first = self._lengths_by(0)
-        self._lengths_by_last = self._lengths_by(-1)
+
+    @cached_property
+    def _lengths_by_first(self) -> dict[str, list[int]]:
+        return self._lengths_by(0)
+
+    @cached_property
+    def _lengths_by_last(self) -> dict[str, list[int]]:
+        return self._lengths_by(-1)
 
     def _lengths_by(self, position: int) -> dict[str, list[int]]:
         lengths: dict[str, set[int]] = {}

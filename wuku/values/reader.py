@@ -1,6 +1,6 @@
 """Reading words as the type that their attribute has."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from wuku.table import Attribute, Table, Unit
@@ -19,6 +19,7 @@ class ValueReader:
         self.countries = Phrases(table.countries)
         self.no_value = set(table.words_for("no value"))
         self._units = {row: [table.units[unit.lower()] for unit in row.units] for row in table.attributes}
+        self._parsed = lru_cache(maxsize=32768)(self._parse)  # infoboxes repeat each other
 
     # Their patterns take tens of milliseconds to compile, and a short command may need neither.
     @cached_property
@@ -51,6 +52,9 @@ class ValueReader:
 
     def parse(self, attribute: Attribute, normalised: str) -> list[Any]:
         """The values in an infobox cell, as a text might state them: periods, quantities, countries or strings."""
+        return list(self._parsed(attribute, normalised))
+
+    def _parse(self, attribute: Attribute, normalised: str) -> list[Any]:
         return type_of(attribute).parse(self, attribute, normalised)
 
     def items(self, attribute: Attribute, normalised: str) -> list[Item]:
