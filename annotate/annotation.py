@@ -1,12 +1,12 @@
 """An entry's infobox as the table reads it, and the labels that the entry is given."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotate.readers import Readers
 from wuku.records import Doubt, Entry, Span
-from wuku.table import Attribute, Table
+from wuku.table import Attribute
 from wuku.text.normalising import normalise_value
 from wuku.values.reader import ValueReader
 
@@ -41,15 +41,16 @@ class InfoboxPair:
         return f"infobox {self.key}={self.raw_value[:40]}"
 
 
-def read_pairs(entry: Entry, table: Table, values: ValueReader, *types: str) -> Iterator[InfoboxPair]:
+def read_pairs(entry: Entry, readers: Readers, *types: str) -> Iterator[InfoboxPair]:
     room: dict[Attribute, int] = {}
+    attribute_for = readers.table.attribute_for
     for key, value in entry.infobox:
-        attribute = table.attribute_for(key)
+        attribute = attribute_for(key)
         if attribute and (not types or attribute.type in types):
             left = room.get(attribute, _ROOM_PER_ATTRIBUTE)
             room[attribute] = left - len(value) - _ROOM_PER_PAIR
             if left > 0:
-                yield InfoboxPair(attribute, key, value[:left], values)
+                yield InfoboxPair(attribute, key, value[:left], readers.values)
 
 
 @dataclass
@@ -62,8 +63,13 @@ class Annotation:
     pairs: list[InfoboxPair]
     spans: list[Span] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    rejections: Counter[str] = field(default_factory=Counter)  # by reason
+    rejections: list[str] = field(default_factory=list)  # the reason for each
     confirmed: dict[int, InfoboxPair] = field(default_factory=dict)  # the pair that states a span, by its start
+
+    @property
+    def stated(self) -> set[str]:
+        """The attributes that the infobox has."""
+        return {pair.attribute.name for pair in self.pairs}
 
     @property
     def matched(self) -> set[str]:

@@ -3,17 +3,17 @@
 import random
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from annotate.annotation import Annotation, read_pairs
+from annotate.annotation import read_pairs
 from annotate.distant.composing import Composer
-from annotate.sentences import Sentence, append_text
+from annotate.readers import Readers
+from annotate.resolver import Resolver
+from annotate.sentences import Sentence
 from annotate.templates import TemplateWriter
 from wuku.linking.clusters import TITLE
 from wuku.records import Document, Doubt, Entry
-from wuku.table import Table
-from wuku.values.reader import ValueReader
 from wuku.values.types import NAME, PART, PERSON, QUANTITY, attributes_where, type_of
 
 _RARE_SHARE = 0.008
@@ -50,10 +50,10 @@ def swap_values(sentence: Document, values: dict[str, list[str]], generator: ran
 class Augmenter:
     """It is offered the train split, and then gives its documents."""
 
-    def __init__(self, table: Table, seed: int) -> None:
-        self._table, self._values = table, ValueReader(table)
+    def __init__(self, readers: Readers, seed: int) -> None:
+        self._readers, self._table = readers, readers.table
         self._generator = random.Random(seed)
-        self._writer = TemplateWriter(table, self._values, self._generator)
+        self._writer = TemplateWriter(readers, self._generator)
         self._counts: Counter[str] = Counter()
         self._characters = 0
         self._openings: list[tuple[Entry, list[Sentence]]] = []
@@ -69,15 +69,15 @@ class Augmenter:
                 if any(self._counts[span.label] < _MOST_ENOUGH for span in sentence.spans):
                     self._maybe_rare.append(sentence.document(entry.id, entry.title))
 
-    def documents(self, label: Callable[[Entry], Annotation], compose: bool) -> list[Document]:
+    def documents(self, rules: Resolver, compose: bool) -> list[Document]:
         openings = self._generator.sample(self._openings, min(len(self._openings), _MOST_ENTRIES))
         entries = [entry for entry, _ in openings]
         documents = list(self._sheets(entries))
         if compose and NAME.attributes(self._table):
-            joined = [(entry, _joined(entry, sentences)) for entry, sentences in openings]
-            documents += Composer(self._table, self._writer, self._generator).compose(joined, self._room(*_COMPOSED))
+            composer = Composer(self._readers, self._writer, self._generator)
+            documents += composer.compose(openings, self._room(*_COMPOSED))
         self._counts.update(span.label for document in documents for span in document.spans)
-        return [*documents, *self._rebalanced(entries), *self._listed(entries), *self._parts(entries, label)]
+        return [*documents, *self._rebalanced(entries), *self._listed(entries), *self._parts(entries, rules)]
 
     def _room(self, share: float, most: int) -> int:
         return min(most, int(share * self._characters))
@@ -92,7 +92,7 @@ class Augmenter:
         typed = attributes_where(self._table, lambda kind: kind.is_measured or kind in (PERSON, PART))
         values: dict[str, list[str]] = {row.name: [] for row in typed if self._counts[row.name] < enough}
         for entry in entries:
-            for pair in read_pairs(entry, self._table, self._values):
+            for pair in read_pairs(entry, self._readers):
                 pool = values.get(pair.attribute.name)
                 if pool is not None and len(pool) < _MOST_VALUES and type_of(pair.attribute).is_measured:
                     pool += [pair.value] if self._writer.is_one_value(pair.attribute, pair.value) else []
@@ -124,24 +124,17 @@ class Augmenter:
                 counts.update(span.label for span in sentence.spans)
                 yield sentence
 
-    def _parts(self, entries: Sequence[Entry], label: Callable[[Entry], Annotation]) -> Iterator[Document]:
+    def _parts(self, entries: Sequence[Entry], rules: Resolver) -> Iterator[Document]:
         """Infobox values of parts after one of their cues (装两台AL-31F发动机), as far as the rules can label them."""
         counts, enough = self._counts.copy(), self._enough
         for entry in entries:
-            for pair in read_pairs(entry, self._table, self._values, PART.name):
+            for pair in read_pairs(entry, self._readers, PART.name):
                 row = pair.attribute
                 if counts[row.name] < 2 * enough and len(pair.value) <= _LONGEST_PART:
                     text = f"{self._generator.choice(row.before or [row.name])}{pair.raw_value.strip()}。"
-                    annotation = label(replace(entry, paragraphs=[text]))
+                    annotation = rules.label(replace(entry, paragraphs=[text]))
                     parts = [replace(span, thing=TITLE) for span in annotation.spans if span.label == row.name]
                     if parts and "\n" not in text:
                         counts[row.name] += 1
                         others = [Doubt(s.start, s.end, (s.label,)) for s in annotation.spans if s.label != row.name]
                         yield Document(entry.id, entry.title, text, parts, annotation.doubts + others)
-
-
-def _joined(entry: Entry, sentences: Sequence[Sentence]) -> Document:
-    document = Document(entry.id, entry.title, "")
-    for sentence in sentences:
-        append_text(document, sentence.document(entry.id, entry.title))
-    return document

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from annotate.annotation import InfoboxPair
 from annotate.cues import LearnedCue
+from annotate.readers import Readers
 from annotate.rules import dates, quantities
 from annotate.rules.interface import Passage
 from wuku.records import Entry
-from wuku.table import Table
-from wuku.text.segmentation import cut, is_proper, word_class
-from wuku.values.reader import ValueReader
+from wuku.text.segmentation import is_proper, word_at, word_class
 from wuku.values.types import DATE, QUANTITY
 
 _WORD_REACH = 8
@@ -20,14 +19,10 @@ _LEAST_SHARE = 0.75
 
 def _neighbours(text: str, start: int, end: int, classes: str) -> Iterator[tuple[str, str]]:
     """The words that touch a value, as (side, word), if their jieba class begins with one of `classes`."""
-    words = {
-        "before": cut(text[max(0, start - _WORD_REACH) : start])[-1:],
-        "after": cut(text[end : end + _WORD_REACH])[:1],
-    }
-    for side, touching in words.items():
-        for word in touching:
-            if len(word) > 1 and not is_proper(word) and word_class(word)[0] in classes:
-                yield side, word
+    lead, rest = text[max(0, start - _WORD_REACH) : start], text[end : end + _WORD_REACH]
+    for side, (_, word) in (("before", word_at(lead, len(lead) - 1)), ("after", word_at(rest, 0))):
+        if len(word) > 1 and not is_proper(word) and word_class(word)[0] in classes:
+            yield side, word
 
 
 class CueTally:
@@ -55,24 +50,23 @@ class CueTally:
 
 
 class CueLearner:
-    def __init__(self, table: Table) -> None:
-        self._table, self._values = table, ValueReader(table)
-        self._dated, self._measured = DATE.attributes(table), QUANTITY.attributes(table)
+    def __init__(self, readers: Readers) -> None:
+        self._readers = readers
+        self._dated, self._measured = DATE.attributes(readers.table), QUANTITY.attributes(readers.table)
 
     def tally(self, entries: Iterable[Entry]) -> CueTally:
         """Count the words beside each value under the attribute that confirms it, or None if none does."""
-        tally = CueTally()
-        for entry in entries:
-            passage = Passage(entry, self._table, self._values)
-            for kind, classes, start, end, pairs in self._alignments(passage):
-                if len(attributes := {pair.attribute.name for pair in pairs}) < 2:
-                    tally.add(kind, _neighbours(passage.text, start, end, classes), next(iter(attributes), None))
+        tally, passages = CueTally(), [Passage(entry, self._readers) for entry in entries]
+        aligned = [(passage.text, *alignment) for passage in passages for alignment in self._alignments(passage)]
+        for text, kind, classes, start, end, pairs in aligned:
+            if len(attributes := {pair.attribute.name for pair in pairs}) < 2:
+                tally.add(kind, _neighbours(text, start, end, classes), next(iter(attributes), None))
         return tally
 
     def _alignments(self, passage: Passage) -> Iterator[tuple[str, str, int, int, list[InfoboxPair]]]:
         """Each value's kind, the word classes of its cues, its place, and the pairs that confirm it."""
         dated, measured = passage.pairs_of(self._dated), passage.pairs_of(self._measured)
-        for start, end, period in self._values.dates.find(passage.text) if dated else ():
+        for start, end, period in self._readers.values.dates.find(passage.text) if dated else ():
             if period and period.precision:
                 yield DATE.name, "v", start, end, dates.confirming(dated, period, precision=1)
         for start, end, quantity in passage.quantities if dated or measured else ():

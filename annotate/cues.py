@@ -81,7 +81,7 @@ class Siblings:
             return SILENT
         return Meaning(after.cues + before.cues, before.barred | after.barred)
 
-    def following(self, text: str, start: int, end: int, taken: bytes, barred: frozenset[Attribute]) -> Meaning:
+    def following(self, text: str, start: int, end: int, taken: bytearray, barred: frozenset[Attribute]) -> Meaning:
         """The first cue in a stretch, unless a word before it rules its attribute out. Taken text is passed over."""
         for first, last in self.after.spans(text[start:end]) if start < end else ():
             if taken.find(1, start + first, start + last) < 0:

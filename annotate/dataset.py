@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,8 +70,8 @@ class DatasetBuilder:
         self._formatter = DocumentFormatter({row.name: row.code for row in corpus.table.attributes}, self._name_labels)
         self._statistics = Statistics(sentences=Counter(dict.fromkeys(SPLITS, 0)))
         self._samples = Samples()
-        in_domain = filter(corpus.gazetteer_builder.is_in_domain, corpus.entries)
-        self._distant = DistantLabeller(corpus.table, in_domain, corpus.labeller.label)
+        self._is_in_domain = list(map(corpus.gazetteer_builder.is_in_domain, corpus.entries))
+        self._distant = DistantLabeller(corpus.readers, compress(corpus.entries, self._is_in_domain), corpus.labeller)
         self._seen: set[str] = set()
         self._train_counts: Counter[str] = Counter()
 
@@ -79,7 +79,7 @@ class DatasetBuilder:
         entries, chosen = self._usable_entries(), self._chosen_texts(texts)
         splits = self._splits(entries, chosen)
         with write_folder(output) as folder:
-            augmenter = Augmenter(self._corpus.table, self._options.seed)
+            augmenter = Augmenter(self._corpus.readers, self._options.seed)
             self._write_splits(folder, zip(self._all_labelled(entries, chosen), splits, strict=True), augmenter)
             if not self._train_counts:
                 raise WukuError(
@@ -91,11 +91,10 @@ class DatasetBuilder:
         return self._statistics
 
     def _usable_entries(self) -> list[Entry]:
-        usable = []
-        for entry in self._corpus.entries:
-            is_in_domain = self._corpus.gazetteer_builder.is_in_domain(entry)
-            keys = (key for key, _ in entry.infobox if is_in_domain)
-            self._statistics.unmapped_keys.update(key for key in keys if not self._corpus.table.attribute_for(key))
+        usable, attribute_for = [], self._corpus.table.attribute_for
+        keys = Counter(key for entry in compress(self._corpus.entries, self._is_in_domain) for key, _ in entry.infobox)
+        self._statistics.unmapped_keys.update({key: count for key, count in keys.items() if not attribute_for(key)})
+        for entry, is_in_domain in zip(self._corpus.entries, self._is_in_domain, strict=True):
             if not any(map(str.strip, entry.paragraphs)):
                 self._statistics.dropped_entries["no text"] += 1
             elif not is_in_domain:
@@ -105,12 +104,12 @@ class DatasetBuilder:
         return usable
 
     def _chosen_texts(self, texts: Sequence[Document]) -> list[_Labelled]:
-        label: Callable[[Document], Document] = self._distant.label_text
+        label: Callable[[Sequence[Document]], list[Document]] = self._distant.label_texts
         if self._options.teacher:
             outputs = read_with_teacher(self._options.teacher, self._corpus.table, texts)
             texts, label = outputs.documents, partial(self._distant.label_taught, known=outputs.labels)
         titles, labelled = [], []
-        for title, text in chain.from_iterable(map_chunks(lambda chunk: self._packed(map(label, chunk)), texts)):
+        for title, text in chain.from_iterable(map_chunks(lambda chunk: self._packed(label(chunk)), texts)):
             is_fresh = [self._is_fresh(sentence) for sentence in text.sentences]
             titles.append(title)
             labelled.append(text.only(is_fresh))
@@ -122,12 +121,7 @@ class DatasetBuilder:
         return [_Labelled(text.id, title, sentences) for text, title, sentences in chosen if sentences]
 
     def _packed(self, documents: Iterable[Document]) -> list[tuple[str | None, LabelledText]]:
-        labelled = []
-        for document in documents:
-            packed = list(pack_sentences(document))
-            has_candidate = [self._distant.has_candidate(sentence) for _, sentence in packed]
-            labelled.append((document.title, LabelledText([sentence for sentence, _ in packed], has_candidate)))
-        return labelled
+        return [(document.title, LabelledText.of(document, self._corpus.readers.values)) for document in documents]
 
     def _splits(self, entries: list[Entry], texts: list[_Labelled]) -> list[str]:
         keys = [key_of(without_sense(normalise(entry.title))) for entry in entries]
@@ -136,30 +130,24 @@ class DatasetBuilder:
         bands += [text_bands("".join(sentence.key for sentence in text.sentences)) for text in texts]
         return assign_splits(keys, group_entries(keys, bands), self._options.held_out, self._options.seed)
 
-    def _label_entries(self, entries: Sequence[Entry]) -> tuple[list[list[Sentence]], Statistics, Samples]:
-        labeller, statistics, samples = self._corpus.labeller, Statistics(), Samples()
-        labelled: list[list[Sentence]] = []
-        for entry in entries:
-            annotation = labeller.label(entry)
-            statistics.rejected_matches.update(annotation.rejections)
-            statistics.stated.update({pair.attribute.name for pair in annotation.pairs})
-            statistics.matched.update(annotation.matched)
-            labelled.append([])
-            document = self._distant.with_owners(annotation, add_labels=labeller.keeps_unlabelled_sentences)
-            for packed, sentence in pack_sentences(document):
-                if sentence.spans or labeller.keeps_unlabelled_sentences:
-                    samples.offer(sentence)
-                    labelled[-1].append(packed)
-                else:
-                    statistics.dropped_sentences["lacks the title or a value"] += 1
-        return labelled, statistics, samples
+    def _label_entries(self, entries: Sequence[Entry]) -> tuple[list[list[Sentence]], Statistics]:
+        annotations, statistics = self._corpus.labeller.label_all(entries), Statistics()
+        statistics.rejected_matches.update(reason for annotation in annotations for reason in annotation.rejections)
+        statistics.stated.update(name for annotation in annotations for name in annotation.stated)
+        statistics.matched.update(name for annotation in annotations for name in annotation.matched)
+        labelled = list(map(pack_sentences, self._distant.with_owners(annotations, not self._corpus.is_paper)))
+        if self._corpus.is_paper:
+            unlabelled = (sentence for sentences in labelled for sentence in sentences if not sentence.spans)
+            statistics.dropped_sentences.update("lacks the title or a value" for _ in unlabelled)
+            labelled = [[sentence for sentence in sentences if sentence.spans] for sentences in labelled]
+        return labelled, statistics
 
     def _all_labelled(self, entries: list[Entry], texts: list[_Labelled]) -> Iterator[_Labelled]:
         remaining = iter(entries)
-        for labelled, statistics, samples in map_chunks(self._label_entries, entries):
+        for labelled, statistics in map_chunks(self._label_entries, entries):
             self._statistics.merge(statistics)
-            self._samples.merge(samples)
             for sentences, entry in zip(labelled, remaining, strict=False):
+                self._samples.offer(entry.id, entry.title, sentences)
                 yield _Labelled(entry.id, entry.title, sentences, entry)
         yield from texts
 
@@ -195,16 +183,11 @@ class DatasetBuilder:
         self._statistics.characters[split] += sum(len(sentence.text) for sentence in sentences)
 
     def _write_augmentation(self, folder: Path, augmenter: Augmenter) -> None:
-        documents: list[Document] = []
-        if self._corpus.labeller.keeps_unlabelled_sentences:
-            documents = augmenter.documents(self._corpus.labeller.label, self._options.compose)
+        documents = [] if self._corpus.is_paper else augmenter.documents(self._corpus.labeller, self._options.compose)
         lines = []
         self._count(_AUGMENT, [])
-        for document in documents:
-            sentences = []
-            for packed, sentence in pack_sentences(document):
-                self._samples.offer(sentence)
-                sentences.append(packed)
+        for document, sentences in [(document, pack_sentences(document)) for document in documents]:
+            self._samples.offer(document.id, document.title, sentences)
             lines.append(self._formatter.format(document.id, document.title, sentences))
             self._count(_AUGMENT, sentences)
         path = folder / f"{_AUGMENT}.tsv"

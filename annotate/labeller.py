@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from annotate.annotation import Annotation
 from annotate.cues import LearnedCue
 from annotate.matching.gazetteer import Gazetteer
+from annotate.readers import Readers
 from annotate.resolver import Resolver
 from annotate.rules.aliases import AliasRule, BracketRule
 from annotate.rules.countries import CountryRule
 from annotate.rules.dates import DateRule
 from annotate.rules.institutions import ShortNameRule, SuffixRule
-from annotate.rules.interface import Domain, Passage, Rule
+from annotate.rules.interface import Domain, Rule
 from annotate.rules.kinds import KindRule
 from annotate.rules.names import NameRule
 from annotate.rules.people import PersonRule
 from annotate.rules.quantities import QuantityRule
 from annotate.rules.texts import CodeRule, TextRule
 from annotate.rules.titles import QuotedNameRule
-from wuku.records import Entry
-from wuku.table import Table
 from wuku.values import types
 
 # Where spans overlap, the rule that stands higher wins. A rule runs only if the table has an attribute of its types.
@@ -41,14 +39,10 @@ PRECEDENCE: list[tuple[Callable[..., Rule], *tuple[types.ValueType, ...]]] = [
 ]
 
 
-class Labeller:
-    keeps_unlabelled_sentences = True
+class Labeller(Resolver):
+    """An entry with no title or infobox is labelled by cues and the corpus's names alone."""
 
-    def __init__(self, table: Table, gazetteer: Gazetteer, cues: Sequence[LearnedCue] = ()) -> None:
-        self._domain = domain = Domain(table, gazetteer, cues)
-        self._resolver = Resolver(table)
-        self._rules = [rule(domain, group) for rule, *kinds in PRECEDENCE if (group := domain.siblings(*kinds)).rows]
-
-    def label(self, entry: Entry) -> Annotation:
-        """Label an entry. One with no title or infobox is labelled by cues and the corpus's names alone."""
-        return self._resolver.resolve(Passage(entry, self._domain.table, self._domain.values), self._rules)
+    def __init__(self, readers: Readers, gazetteer: Gazetteer, cues: Sequence[LearnedCue] = ()) -> None:
+        domain = Domain(readers, gazetteer, cues)
+        groups = ((rule, domain.siblings(*kinds)) for rule, *kinds in PRECEDENCE)
+        super().__init__(readers, [rule(domain, group) for rule, group in groups if group.rows])

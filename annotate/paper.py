@@ -2,28 +2,18 @@
 
 from collections.abc import Iterator
 
-from annotate.annotation import Annotation
+from annotate.readers import Readers
 from annotate.resolver import Resolver
 from annotate.rules.interface import Passage, Proposal, Settled
-from wuku.records import Entry
-from wuku.table import Table
 from wuku.text.phrases import occurrences
 from wuku.text.sentences import split_sentences
-from wuku.values.reader import ValueReader
 from wuku.values.types import NAME, type_of
 
 
-class PaperLabeller:
-    keeps_unlabelled_sentences = False
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._values = ValueReader(table)
-        self._resolver = Resolver(table)
-        self._name = NAME.attributes(table)[:1]
-
-    def label(self, entry: Entry) -> Annotation:
-        return self._resolver.resolve(Passage(entry, self._table, self._values), [self])
+class PaperLabeller(Resolver):
+    def __init__(self, readers: Readers) -> None:
+        super().__init__(readers, [self])
+        self._name = NAME.attributes(readers.table)[:1]
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         title = passage.title

@@ -1,12 +1,12 @@
 """The report of a dataset build: one HTML file with no outside assets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from annotate.corpus import Corpus
+from annotate.sentences import Label, Sentence
 from annotate.statistics import Statistics
-from wuku.records import Document, Span
 from wuku.table import Attribute
 from wuku.values.types import type_of
 
@@ -16,23 +16,26 @@ _KEYS_SHOWN = 40  # the rest are one click away
 FEW_SPANS, LOW_MATCH, _LEAST_INFOBOXES = 50, 0.1, 20
 
 
-def _labels(span: Span) -> list[str]:
-    return [span.label, *(link.relation for link in span.links)]
+def _labels(span: Label) -> list[str]:
+    return [span.label, *(relation for relation, _ in span.links)]
 
 
-class Samples(dict[str, list[Document]]):
+class Sample(NamedTuple):
+    id: str | int
+    title: str | None
+    sentence: Sentence
+
+
+class Samples(dict[str, list[Sample]]):
     """The first few sentences that show each label or relation, each from another entry."""
 
-    def offer(self, sentence: Document, *labels: str) -> None:
-        for label in labels or (label for span in sentence.spans for label in _labels(span)):
-            kept = self.setdefault(label, [])
-            if len(kept) < _SAMPLES_PER_LABEL and all(other.id != sentence.id for other in kept):
-                kept.append(sentence)
-
-    def merge(self, other: "Samples") -> None:
-        for label, sentences in other.items():
-            for sentence in sentences:
-                self.offer(sentence, label)
+    def offer(self, identifier: str | int, title: str | None, sentences: Iterable[Sentence]) -> None:
+        for sentence in sentences:
+            for span in sentence.spans:
+                for label in _labels(span) if span.links else (span.label,):
+                    kept = self.setdefault(label, [])
+                    if len(kept) < _SAMPLES_PER_LABEL and all(other.id != identifier for other in kept):
+                        kept.append(Sample(identifier, title, sentence))
 
 
 class Row(NamedTuple):
@@ -64,7 +67,7 @@ def _rows(attributes: list[Attribute], statistics: Statistics) -> list[Row]:
     return sorted(rows, key=lambda row: (not row.weaknesses, row.spans))
 
 
-def _pieces(sentence: Document, label: str) -> Iterator[tuple[str, Span | None]]:
+def _pieces(sentence: Sentence, label: str) -> Iterator[tuple[str, Label | None]]:
     """The text and spans around the first span that shows a label."""
     shown = next(span for span in sentence.spans if label in _labels(span))
     spans = [span for span in sentence.spans if shown.start - _CONTEXT < span.end and span.start < shown.end + _CONTEXT]
@@ -72,7 +75,7 @@ def _pieces(sentence: Document, label: str) -> Iterator[tuple[str, Span | None]]
     yield "…" * bool(position), None
     for span in spans:
         yield sentence.text[position : span.start], None
-        yield span.text, span
+        yield sentence.text[span.start : span.end], span
         position = span.end
     yield sentence.text[position:end] + "…" * (end < len(sentence.text)), None
 

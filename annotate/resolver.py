@@ -1,18 +1,17 @@
 """Turning the rules' proposals into labels: the one place where overlaps and sibling attributes are settled."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 
 from annotate.annotation import Annotation, InfoboxPair
 from annotate.cues import Cue
+from annotate.readers import Readers
 from annotate.rules.interface import Passage, Proposal, Rule, Settled
-from wuku.linking.hedges import Hedges
-from wuku.records import Doubt, Span
+from wuku.records import Doubt, Entry, Span
 from wuku.table import Attribute, Table
 from wuku.text.phrases import phrase_set
 from wuku.text.sentences import sentence_end, sentence_start
-from wuku.values.types import ALIAS, COUNTRY, FOREIGN, NAME, ValueType, type_of
+from wuku.values.types import ALIAS, COUNTRY, FOREIGN, NAME, type_of
 
 _CONTEXT_REACH = 300
 _HEDGE_REACH = 200
@@ -51,8 +50,10 @@ def _has_hedges(table: Table, row: Attribute) -> bool:
 class Resolver:
     """Applies the table's vetoes to each proposal, ranks the attributes that are left, and keeps the spans apart."""
 
-    def __init__(self, table: Table) -> None:
-        rows = table.attributes
+    def __init__(self, readers: Readers, rules: Sequence[Rule]) -> None:
+        """The rules are in order of precedence."""
+        self._readers, self._rules = readers, rules
+        table, rows = readers.table, readers.table.attributes
         self._never = {row: set(table.words_for("not a name", row)) for row in rows}
         for row in NAME.attributes(table):  # a bare type noun names nothing, even if it is an entry's title
             self._never[row].update(table.words_for("noun", row))
@@ -60,34 +61,33 @@ class Resolver:
         self._contexts = {row: phrase_set(words) for row in rows if (words := table.words_for("context", row))}
         # Dates, quantities and countries weigh such words against their cues themselves.
         self._bars = {row: bars for row in rows if any(bars := _bars_of(table, row)) and not type_of(row).is_parsed}
-        self._hedges = Hedges(table)
         self._hedging = phrase_set(*(table.words_for(role, *rows) for role in _HEDGING_ROLES))
         # A name is one even in a plan, and so is the maker or origin of what is planned.
         origin = COUNTRY.attributes(table)[:1]
         self._hedged = {row for row in rows if type_of(row).is_parsed and row not in origin or _has_hedges(table, row)}
 
-    def resolve(self, passage: Passage, rules: Iterable[Rule]) -> Annotation:
-        """Label a passage with rules that are in order of precedence."""
-        annotation = Annotation(passage.entry, passage.source, passage.text, passage.pairs)
-        taken = bytearray(len(passage.text))
-        starting: dict[int, ValueType] = {}
-        ending: dict[int, ValueType] = {}
-        settled = Settled(bytes(taken), MappingProxyType(starting), MappingProxyType(ending))
-        for rule in rules:
-            proposals = list(rule.propose(passage, settled))
-            for proposal in proposals:
-                start, end = proposal.start, proposal.end
-                if taken.find(1, start, end) >= 0:
-                    continue
-                attribute = self._settle(passage, proposal, annotation)
-                if attribute:
-                    starting[start] = ending[end] = type_of(attribute)
-                if attribute or proposal.holds:
-                    taken[start:end] = b"\1" * (end - start)
-            if proposals:
-                settled = Settled(bytes(taken), *settled[1:])
-        annotation.spans.sort(key=lambda span: span.start)
-        return annotation
+    def label(self, entry: Entry) -> Annotation:
+        return self.label_all([entry])[0]
+
+    def label_all(self, entries: Iterable[Entry]) -> list[Annotation]:
+        """Each rule reads all the entries in turn. That keeps its code and words in the CPU's cache."""
+        passages = [Passage(entry, self._readers) for entry in entries]
+        annotations = [Annotation(passage.entry, passage.source, passage.text, passage.pairs) for passage in passages]
+        states = [Settled(bytearray(len(passage.text)), {}, {}) for passage in passages]
+        for rule in self._rules:
+            proposed = list(map(list, map(rule.propose, passages, states)))
+            for proposals, passage, settled, annotation in zip(proposed, passages, states, annotations, strict=True):
+                for proposal in proposals:
+                    start, end = proposal.start, proposal.end
+                    if not settled.is_free(start, end):
+                        continue
+                    if attribute := self._settle(passage, proposal, annotation):
+                        settled.starting[start] = settled.ending[end] = type_of(attribute)
+                    if attribute or proposal.holds:
+                        settled.taken[start:end] = b"\1" * (end - start)
+        for annotation in annotations:
+            annotation.spans.sort(key=lambda span: span.start)
+        return annotations
 
     def _settle(self, passage: Passage, proposal: Proposal, annotation: Annotation) -> Attribute | None:
         """Record a proposal as a span, a doubt or a rejection, and give the attribute if it is a span."""
@@ -100,7 +100,7 @@ class Resolver:
             if not (reason := self._objection(passage, start, end, evidence)):
                 ranked.append(evidence)
         if not ranked:
-            annotation.rejections[reason] += 1
+            annotation.rejections.append(reason)
             return None
         best, *rivals = sorted(ranked, key=lambda evidence: evidence.rank, reverse=True) if ranked[1:] else ranked
         is_tie = rivals and best.pair and not best.cue and rivals[0].rank == best.rank  # the infobox gives it twice
@@ -135,6 +135,6 @@ class Resolver:
             return "about another kind of thing"
         if row not in self._hedged or not self._hedging.find(text[max(0, start - _HEDGE_REACH) : end + _HEDGE_REACH]):
             return ""  # most text has no such word, and the full test is slow
-        if self._hedges.find(text, start, end, row.name):
+        if self._readers.hedges.find(text, start, end, row.name):
             return "planned, rumoured or denied"
         return ""

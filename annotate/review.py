@@ -8,11 +8,11 @@ from typing import NamedTuple
 from annotate.duplicates import group_entries, text_bands
 from annotate.labeller import Labeller
 from annotate.matching.gazetteer_builder import GazetteerBuilder
+from annotate.readers import Readers
 from wuku.linking.names import without_sense
 from wuku.records import Document, Entry, Span
 from wuku.table import Table
 from wuku.text.normalising import key_of, normalise
-from wuku.text.segmentation import load_dictionary
 from wuku.values.types import NAME
 
 _OPENING_COST = 100  # what opening a document costs, in characters; or the shortest would always win
@@ -65,9 +65,9 @@ def rank_for_review(
 def _with_rule_spans(
     entries: Sequence[Entry], predictions: Sequence[Document], table: Table
 ) -> list[tuple[Document, _Ruled]]:
-    load_dictionary()
-    gazetteer_builder = GazetteerBuilder(table)
-    labeller = Labeller(table, gazetteer_builder.gazetteer(entries))
+    readers = Readers(table)
+    gazetteer_builder = GazetteerBuilder(readers)
+    labeller = Labeller(readers, gazetteer_builder.gazetteer(entries))
     pairs = zip(entries, predictions, strict=True)
     annotated = (
         (document, labeller.label(entry)) for entry, document in pairs if gazetteer_builder.is_in_domain(entry)

@@ -1,7 +1,7 @@
 """A labelled document as the sentences that a dataset stores."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Label(NamedTuple):
     label: str
     thing: int | None
     links: list[tuple[str, int]]
+    evidence: str | None
 
 
 class Sentence(NamedTuple):
@@ -33,48 +34,34 @@ class Sentence(NamedTuple):
     def document(self, identifier: str | int, title: str | None) -> Document:
         spans = [
             Span(start, end, self.text[start:end], label, thing=thing, links=[Link(*link) for link in links])
-            for start, end, label, thing, links in self.spans
+            for start, end, label, thing, links, _ in self.spans
         ]
         return Document(identifier, title, self.text, spans, list(self.doubts))
 
 
-def sentences_of(document: Document) -> Iterator[tuple[int, Document]]:
-    """Each sentence with its offset. A stop inside a span ends no sentence."""
-    spans, doubts = document.spans, sorted(set(document.doubts))
+def pack_sentences(document: Document) -> list[Sentence]:
+    """A stop inside a span ends no sentence."""
+    text, spans, doubts = document.text, document.spans, sorted(set(document.doubts))
     span_starts, doubt_starts = [span.start for span in spans], [doubt.start for doubt in doubts]
-    start = None
-    for opening, end in split_sentences(document.text):
+    normalised, sentences = normalise(text), []
+    start, paragraph, position = None, 0, 0
+    for opening, end in split_sentences(text):
         start = opening if start is None else start
         inside = spans[bisect_left(span_starts, start) : bisect_left(span_starts, end)]
         if inside and inside[-1].end > end:
             continue
-        open_here = doubts[bisect_left(doubt_starts, start) : bisect_left(doubt_starts, end)]
-        yield (
-            start,
-            Document(
-                document.id,
-                document.title,
-                document.text[start:end],
-                [replace(span, start=span.start - start, end=span.end - start) for span in inside],
-                [Doubt(doubt.start - start, min(doubt.end, end) - start, doubt.labels) for doubt in open_here],
-            ),
-        )
-        start = None
-
-
-def pack_sentences(document: Document) -> Iterator[tuple[Sentence, Document]]:
-    paragraph = position = 0
-    for start, sentence in sentences_of(document):
-        paragraph += document.text.count("\n", position, start)
-        position = start + len(sentence.text)
         labels = [
-            Label(span.start, span.end, span.label, span.thing, [link[:2] for link in span.links])
-            for span in sentence.spans
+            Label(s.start - start, s.end - start, s.label, s.thing, [link[:2] for link in s.links], s.evidence)
+            for s in inside
         ]
-        yield (
-            Sentence(start, paragraph, key_of(normalise(sentence.text)), sentence.text, labels, sentence.doubts),
-            sentence,
-        )
+        open_here = [
+            Doubt(doubt.start - start, min(doubt.end, end) - start, doubt.labels)
+            for doubt in doubts[bisect_left(doubt_starts, start) : bisect_left(doubt_starts, end)]
+        ]
+        paragraph += text.count("\n", position, start)
+        sentences.append(Sentence(start, paragraph, key_of(normalised[start:end]), text[start:end], labels, open_here))
+        start, position = None, end
+    return sentences
 
 
 def append_text(document: Document, other: Document, start: int = 0) -> None:

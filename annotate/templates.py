@@ -7,14 +7,16 @@ A quantity under a key that the table lacks is unlabelled, and so teaches what n
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from annotate.readers import Readers
 from wuku.linking.clusters import TITLE
 from wuku.records import Document, Entry, Span
 from wuku.table import Attribute, Table
 from wuku.text.normalising import normalise
-from wuku.text.phrases import Phrases, phrase_set
-from wuku.values.reader import ValueReader
+from wuku.text.phrases import phrase_set
+from wuku.values.quantities import Quantity
 from wuku.values.types import COUNTRY, DATE, ORGANISATION, QUANTITY, type_of
 
 _PLAIN_LINKS = ("", "", "", "", "：", "：", "为")
@@ -33,22 +35,27 @@ class _Item(NamedTuple):
 
 
 class TemplateWriter:
-    def __init__(self, table: Table, values: ValueReader, generator: random.Random) -> None:
-        self._table, self._values, self._generator = table, values, generator
-        self._units = Phrases(table.units)
+    def __init__(self, readers: Readers, generator: random.Random) -> None:
+        table = readers.table
+        self._table, self._values, self._generator = table, readers.values, generator
+        self._lookalikes = {row: _lookalikes(table, row) for row in QUANTITY.attributes(table)}
+        self._quantity = lru_cache(maxsize=16384)(self._whole_quantity)
+        self._spellings = cache(self._spellings_like)
+        self._units = phrase_set(table.units)
         self._fillers = table.words_for("filler")
         self._suffixes = phrase_set(table.words_for("noun", *ORGANISATION.attributes(table)))
 
     def quantities(self, entry: Entry) -> list[tuple[str, str]]:
         """The pairs whose value is one quantity and nothing else."""
-        return [(key.strip(" :："), value) for key, value in entry.infobox if self._is_quantity(normalise(value))]
+        return [(key.strip(" :："), value) for key, value in entry.infobox if self._quantity(normalise(value))]
 
     def is_one_value(self, attribute: Attribute, normalised: str) -> bool:
         """Whether the whole of an infobox cell would be one span of its attribute."""
         kind = type_of(attribute)
         if kind is QUANTITY:
-            is_whole = self._is_quantity(normalised)
-        elif kind is DATE:
+            quantity = self._quantity(normalised)
+            return quantity is not None and self._values.can_state(attribute, quantity)
+        if kind is DATE:
             is_whole = [found[:2] for found in self._values.dates.find(normalised)] == [(0, len(normalised))]
         elif kind is COUNTRY:
             is_whole = normalised in self._values.countries
@@ -74,12 +81,17 @@ class TemplateWriter:
         items = []
         for key, value in entry.infobox:
             row, normalised = self._table.attribute_for(key), normalise(value)
-            if self.is_one_value(row, normalised) if row else self._is_quantity(normalised):
+            if self.is_one_value(row, normalised) if row else self._quantity(normalised):
                 items.append(_Item(key.strip(" :："), [value], row))
         return _written(entry, self._generator.sample(items, min(len(items), _MOST_ROWS)), lambda: "：", "\n")
 
-    def _is_quantity(self, value: str) -> bool:
-        return [found[:2] for found in self._values.quantities.find(value)] == [(0, len(value))]
+    def _whole_quantity(self, value: str) -> Quantity | None:
+        found = self._values.quantities.find(value)
+        return found[0][2] if found and found[0][:2] == (0, len(value)) else None
+
+    def _spellings_like(self, unit: str, width: int) -> list[str]:
+        units = self._table.units
+        return [other for other, kind in units.items() if kind[:width] == units[unit][:width] and "#" not in other]
 
     def _happens(self, chance: float) -> bool:
         return self._generator.random() < chance
@@ -97,10 +109,7 @@ class TemplateWriter:
         if attribute.before and self._happens(_SOMETIMES):
             key = self._generator.choice(attribute.before)
         yield _Item(key, [self._respell(value) for _ in range(1 + self._happens(_SELDOM / 2))], attribute)
-        # Words that hold the attribute's cue and mean something else: 水线长, 弹头重.
-        others = self._table.words_for("not before", attribute)
-        lookalikes = [word for word in others if any(cue in word for cue in attribute.before)]
-        if lookalikes and self._happens(2 * _SELDOM):
+        if (lookalikes := self._lookalikes[attribute]) and self._happens(2 * _SELDOM):
             yield _Item(self._generator.choice(lookalikes), [self._respell(value)], None)
 
     def _respell(self, value: str) -> str:
@@ -109,9 +118,13 @@ class TemplateWriter:
         if not unit or not self._happens(_SOMETIMES):
             return value
         width = 1 if self._happens(_SOMETIMES) else 2  # the dimension alone, or the size too
-        others = (other for other, kind in self._table.units.items() if kind[:width] == self._units[unit][:width])
-        spelling = self._generator.choice([other for other in others if "#" not in other])
+        spelling = self._generator.choice(self._spellings(unit, width))
         return value.removesuffix(unit) + self._generator.choice((spelling, spelling.upper()))
+
+
+def _lookalikes(table: Table, attribute: Attribute) -> list[str]:
+    """Words that hold the attribute's cue and mean something else: 水线长, 弹头重."""
+    return [word for word in table.words_for("not before", attribute) if any(cue in word for cue in attribute.before)]
 
 
 def _written(entry: Entry, items: Sequence[_Item], link: Callable[[], str], separator: str) -> Document:

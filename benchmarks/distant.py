@@ -16,7 +16,6 @@ import click
 from annotate.corpus import Corpus
 from annotate.distant.labeller import DistantLabeller
 from wuku.records import Document, Entry
-from wuku.table import load_table
 from wuku.values.types import COUNTRY, types_by_label
 
 
@@ -36,9 +35,8 @@ def matched_things(document: Document, reference: list[dict], names: set[str]) -
 @click.option("--errors", multiple=True, help="Print the errors of this label.")
 @click.option("--reasons", is_flag=True, help="Give the precision of each reason for a label.")
 def main(entries: Path, references: tuple[Path, ...], errors: tuple[str, ...], reasons: bool) -> None:
-    table = load_table()
-    corpus, types = Corpus([entries], table, "context"), types_by_label(table)
-    labeller = DistantLabeller(table, corpus.entries, corpus.labeller.label)
+    corpus = Corpus([entries], None, "context")
+    labeller, types = DistantLabeller(corpus.readers, corpus.entries, corpus.labeller), types_by_label(corpus.table)
     names = {label for label, kind in types.items() if kind.is_subject}
 
     def fact(thing: object, label: str, text: str) -> tuple:
@@ -49,9 +47,9 @@ def main(entries: Path, references: tuple[Path, ...], errors: tuple[str, ...], r
         for record in map(json.loads, path.read_text("utf-8").splitlines()):
             text, title, reference = "\n".join(record["paragraphs"]), record.get("title"), record["spans"]
             if "summaries" in path.name:
-                document = labeller.with_owners(corpus.labeller.label(Entry(record["id"], title, [], [text])))
+                (document,) = labeller.with_owners([corpus.labeller.label(Entry(record["id"], title, [], [text]))])
             else:
-                document = labeller.label_text(Document(record["id"], title, text))
+                (document,) = labeller.label_texts([Document(record["id"], title, text)])
             things = matched_things(document, reference, names)
             wanted = {(span["start"], span["end"], span["label"]): span["thing"] for span in reference}
             wanted_facts = {fact(s["thing"], s["label"], s["text"]) for s in reference if s["label"] not in names}

@@ -13,7 +13,6 @@ import orjson
 
 from annotate.corpus import Corpus
 from wuku.records import Entry
-from wuku.table import load_table
 
 TUNING_LINES = 100  # of reference.jsonl
 
@@ -24,9 +23,9 @@ def _read(path: Path) -> list[dict[str, Any]]:
 
 def main(data: Path) -> None:
     files = [data / "equipment" / f"{name}.jsonl" for name in ("entries", "reference", "specifications")]
-    corpus = Corpus(files, load_table("equipment"), "context")
+    corpus = Corpus(files, "equipment", "context")
     started = time.process_time()
-    characters = sum(len(corpus.labeller.label(entry).text) for entry in corpus.entries if entry.paragraphs)
+    characters = sum(len(item.text) for item in corpus.labeller.label_all(e for e in corpus.entries if e.paragraphs))
     print(f"{characters / (time.process_time() - started):,.0f} characters a CPU second")
 
     infoboxes = {entry.id: entry.infobox for entry in corpus.entries}

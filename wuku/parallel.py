@@ -1,15 +1,17 @@
 """Spreading work over the cores."""
 
+import atexit
 import gc
 import math
 import multiprocessing
 import os
 import signal
 import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from threading import Thread
@@ -20,7 +22,8 @@ from wuku.errors import WukuError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CHUNK = 500
+_CHUNK, _CHUNKS_FOR_A_WORKER = 125, 4
+_ALLOCATIONS = 2_000_000  # between two runs of the garbage collector
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _function: Callable[[Any], Any]  # in a worker
 
@@ -69,32 +72,74 @@ def _call(item: Any) -> Any:
     return _function(item)
 
 
-def map_forked(function: Callable[[T], R], items: Iterable[T], most_workers: int) -> Iterator[R]:
-    """Apply a function in order, reading only a few items ahead. Workers inherit it, with its tables or its model.
-
-    Only Linux forks safely; elsewhere one process does it all.
-    """
-    items = iter(items)
-    first = list(islice(items, min(usable_cores(), most_workers)))
-    if len(first) < 2 or sys.platform != "linux":
-        yield from map(function, chain(first, items))
-        return
-    pool = ProcessPoolExecutor(len(first), multiprocessing.get_context("fork"), _start_worker, (function,))
-    pending: deque[Future[R]] = deque()
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """For a command that keeps many small objects and makes no cycles. Looking for cycles would take a tenth of it."""
+    before = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS)
+    atexit.register(gc.freeze)  # or Python looks once more as it exits
     try:
-        for item in chain(first, items):
-            pending.append(pool.submit(_call, item))
-            if len(pending) > 2 * len(first):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield
+    finally:
+        gc.freeze()  # with the next line, makes them old objects, so that no collection is due
+        gc.unfreeze()
+        gc.set_threshold(*before)
+
+
+def _can_fork(workers: int) -> bool:
+    """Only Linux forks safely; elsewhere one process does it all."""
+    return workers > 1 and sys.platform == "linux"
+
+
+@contextmanager
+def _forked(function: Callable[[T], R], workers: int) -> Iterator[Callable[[T], Future[R]]]:
+    """Give a function that submits an item to the workers."""
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (function,))
+    try:
+        yield lambda item: pool.submit(_call, item)
     except BrokenExecutor as error:
         raise WukuError("a worker process was killed, perhaps for lack of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def _with_warnings(function: Callable[[], R]) -> tuple[R, list[Warning | str]]:
+    with warnings.catch_warnings(record=True) as caught:
+        return function(), [warning.message for warning in caught]
+
+
+def side_by_side(here: Callable[[], T], there: Callable[[], R]) -> tuple[T, R]:
+    """Call two functions at once. Only what the first does to this process's objects is sure to last."""
+    if not _can_fork(usable_cores()):
+        return here(), there()
+    with _forked(lambda _: _with_warnings(there), 1) as submit:
+        future = submit(None)
+        ours, (theirs, notes) = here(), future.result()
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
+    return ours, theirs
+
+
+def map_forked(function: Callable[[T], R], items: Iterable[T], most_workers: int) -> Iterator[R]:
+    """Apply a function in order, reading only a few items ahead. Workers inherit it, with its tables or its model."""
+    items = iter(items)
+    first = list(islice(items, min(usable_cores(), most_workers)))
+    if not _can_fork(len(first)):
+        yield from map(function, chain(first, items))
+        return
+    pending: deque[Future[R]] = deque()
+    with _forked(function, len(first)) as submit:
+        for item in chain(first, items):
+            pending.append(submit(item))
+            if len(pending) > 2 * len(first):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
 def map_chunks(function: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
     """Apply a function to successive chunks. Workers inherit the items too, which spares pickling them."""
     starts = range(0, len(items), _CHUNK)
-    return map_forked(lambda start: function(items[start : start + _CHUNK]), starts, len(starts) // 2)
+    return map_forked(
+        lambda start: function(items[start : start + _CHUNK]), starts, len(starts) // _CHUNKS_FOR_A_WORKER
+    )

@@ -54,16 +54,17 @@ def build_dataset(entries: list[Path], output: Path, texts: tuple[str, ...], **o
     from wuku.io.inputs import Inputs
     from wuku.io.layout import Reflowed
     from wuku.io.readers import Reading
-    from wuku.table import load_table
+    from wuku.parallel import seldom_collecting
 
     if texts and options["rule"] == "paper":
         raise click.UsageError("--rule paper labels only entries, so it takes no --text")
     if options["teacher"] and not texts:
         raise click.UsageError("--teacher labels the documents of --text, and none is given")
     inputs = Inputs(texts, Reading(lines=options["lines"], encoding=options["encoding"])) if texts else None
-    with guard_dataset(output, options["overwrite"], [*entries, *(inputs.files if inputs else ())]):
+    sources = [*entries, *(inputs.files if inputs else ())]
+    with seldom_collecting(), guard_dataset(output, options["overwrite"], sources):
         documents = [replace(item, text=Reflowed(item.text, item.may_be_wrapped).text) for item in inputs or ()]
-        corpus = Corpus(entries, load_table(options["table"]), options["rule"], options["encoding"])
+        corpus = Corpus(entries, options["table"], options["rule"], options["encoding"])
         settings = Options(*(options[name] for name in ("held_out", "seed", "text_size", "compose", "teacher")))
         statistics = DatasetBuilder(corpus, settings).build(output, documents)
     click.echo(f"{statistics}\n\nSaved {output}; see {output / 'report.html'}. Next: train fit {output}")

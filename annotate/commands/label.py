@@ -23,26 +23,23 @@ def label(
     """Label ENTRIES (default: entries.jsonl) as build-dataset does, and write each span with its evidence."""
     from wuku.io.guard import OutputGuard
     from wuku.io.jsonl import write_records
+    from wuku.parallel import seldom_collecting
 
-    with OutputGuard("annotate label", output, overwrite, entries):
+    with seldom_collecting(), OutputGuard("annotate label", output, overwrite, entries):
         count = write_records(output, _labelled(entries, table, rule, encoding))
     click.echo(f"Labelled {count:,} entries into {output}.")
 
 
 def _labelled(entries: list[Path], table: str | None, rule: str, encoding: str | None) -> Iterator[Document]:
     from annotate.corpus import Corpus
-    from wuku.linking.subjects import SubjectFinder
     from wuku.parallel import map_chunks
-    from wuku.table import load_table
-    from wuku.values.reader import ValueReader
 
-    corpus = Corpus(entries, load_table(table), rule, encoding)
-    subjects = SubjectFinder(corpus.table, ValueReader(corpus.table))
+    corpus = Corpus(entries, table, rule, encoding)
 
     def documents(chunk: Sequence[Entry]) -> list[Document]:
-        annotations = [corpus.labeller.label(entry) for entry in chunk]
+        annotations = corpus.labeller.label_all(chunk)
         for annotation in annotations:
-            subjects.assign(annotation.entry.title, annotation.text, annotation.spans)
+            corpus.readers.subjects.assign(annotation.entry.title, annotation.text, annotation.spans)
         return [
             Document(annotation.entry.id, annotation.entry.title, annotation.source, annotation.spans)
             for annotation in annotations

@@ -26,6 +26,7 @@ def synonyms(
 ) -> None:
     """Rank the infobox keys of ENTRIES, and propose merges and new attributes as a table to accept or edit."""
     from annotate.matching.gazetteer_builder import GazetteerBuilder
+    from annotate.readers import Readers
     from annotate.synonyms import SynonymMiner, format_keys, proposal_frame
     from wuku.io.entries import read_all_entries
     from wuku.io.files import write_folder
@@ -38,7 +39,8 @@ def synonyms(
     guard = OutputGuard("annotate synonyms", output, overwrite, [*entries, *copied], names=_TABLE_FILES)
     start = common_table() if draft else load_table(table)
     corpus = read_all_entries(*entries, encoding=encoding)
-    miner = SynonymMiner(start, corpus if draft else list(filter(GazetteerBuilder(start).is_in_domain, corpus)))
+    corpus = corpus if draft else list(filter(GazetteerBuilder(Readers(start)).is_in_domain, corpus))
+    miner = SynonymMiner(start, corpus)
     if not miner.profiles:
         raise WukuError(f"no entry in {entries[0]} has an infobox")
     proposals, proposed = miner.propose(least)

@@ -7,14 +7,13 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from annotate.sentences import append_text
+from annotate.readers import Readers
+from annotate.sentences import Sentence, append_text
 from annotate.templates import TemplateWriter
 from wuku.linking.clusters import TITLE, EntityClusters
-from wuku.linking.names import NameParser, without_sense
+from wuku.linking.names import without_sense
 from wuku.records import Document, Entry, Span
-from wuku.table import Table
 from wuku.text.normalising import normalise
-from wuku.values.reader import ValueReader
 from wuku.values.types import NAME
 
 _PARTS = (2, 2, 3)
@@ -24,13 +23,14 @@ _WITH_TITLE, _AS_ROWS, _UNDER_HEADING, _RUN_ON = 0.5, 0.25, 0.3, 0.3
 
 
 class Composer:
-    def __init__(self, table: Table, writer: TemplateWriter, generator: random.Random) -> None:
+    def __init__(self, readers: Readers, writer: TemplateWriter, generator: random.Random) -> None:
+        table = readers.table
         self._name_labels = [row.name for row in NAME.attributes(table)]
-        self._parser = NameParser(table, ValueReader(table))
+        self._parser = readers.names
         self._pronoun = next(iter(table.words_for("pronoun")), "")
         self._writer, self._generator = writer, generator
 
-    def compose(self, openings: Sequence[tuple[Entry, Document]], characters: int) -> Iterator[Document]:
+    def compose(self, openings: Sequence[tuple[Entry, list[Sentence]]], characters: int) -> Iterator[Document]:
         """`openings` holds entries with their first sentences. Each is used once at most."""
         usable = sorted((pair for pair in openings if self._is_usable(pair[1])), key=lambda pair: self._noun(pair[0]))
         blocks = [usable[start : start + _NEIGHBOURS] for start in range(0, len(usable), _NEIGHBOURS)]
@@ -46,9 +46,10 @@ class Composer:
                 return
             yield document
 
-    def _is_usable(self, opening: Document) -> bool:
-        names = [span for span in opening.spans if span.label in self._name_labels]
-        values = sum(span.thing == TITLE for span in opening.spans if span.label not in self._name_labels)
+    def _is_usable(self, opening: list[Sentence]) -> bool:
+        spans = [span for sentence in opening for span in sentence.spans]
+        names = [span for span in spans if span.label in self._name_labels]
+        values = sum(span.thing == TITLE for span in spans if span.label not in self._name_labels)
         return bool(names) and names[0].thing == TITLE and values >= _LEAST_VALUES
 
     def _noun(self, entry: Entry) -> str:
@@ -57,12 +58,15 @@ class Composer:
     def _happens(self, chance: float) -> bool:
         return self._generator.random() < chance
 
-    def _part(self, entry: Entry, opening: Document) -> list[Document]:
+    def _part(self, entry: Entry, sentences: list[Sentence]) -> list[Document]:
         """The lines about one entry: its summary, or a heading over rows or over a summary with a pronoun."""
         name = without_sense(entry.title)
         heading = Document(entry.id, entry.title, name, [Span(0, len(name), name, self._name_labels[0], thing=TITLE)])
         if self._happens(_AS_ROWS) and (rows := self._writer.rows(entry)).spans:
             return [heading, rows]
+        opening = Document(entry.id, entry.title, "")
+        for sentence in sentences:
+            append_text(opening, sentence.document(entry.id, entry.title))
         first, noun = opening.spans[0], self._noun(entry)[::-1]
         is_bare = first.start == 0 and normalise(opening.text[first.end : first.end + 1]).isalpha()
         if self._pronoun and noun and is_bare and self._happens(_UNDER_HEADING):

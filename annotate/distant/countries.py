@@ -9,15 +9,12 @@ from typing import NamedTuple
 
 from annotate.distant.draft import Draft, own_words
 from annotate.distant.known import KnownThings
+from annotate.readers import Readers
 from wuku.linking.clauses import words_of
-from wuku.linking.hedges import Hedges
-from wuku.linking.subjects import SubjectFinder
 from wuku.records import Span
-from wuku.table import Table
 from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
 from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence_start
-from wuku.values.reader import ValueReader
 from wuku.values.types import COUNTRY
 
 _AND = re.compile("[/、和与及]|以及")
@@ -46,11 +43,12 @@ class Verdict(NamedTuple):
 class CountryLabeller:
     """The table's first attribute of type country is the origin, and its second, if any, the operator."""
 
-    def __init__(self, table: Table, values: ValueReader, known: KnownThings, finder: SubjectFinder) -> None:
+    def __init__(self, readers: Readers, known: KnownThings) -> None:
+        table = readers.table
         origin, *operators = COUNTRY.attributes(table)
         self._origin, self._operator = (origin.name,), tuple(row.name for row in operators[:1])
-        self._known, self._countries, self._parser = known, values.countries, finder.name_parser
-        self._hedges: Hedges = finder.hedges
+        self._known, self._countries, self._parser = known, readers.values.countries, readers.names
+        self._hedges = readers.hedges
         self._forces = phrase_set(table.words_for("owner"), table.words_for("short country"))
         self._markers = phrase_set(table.words_for("naming marker"))
         self._owned = phrase_set(own_words(table, "noun", origin))

@@ -4,7 +4,7 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 
 from wuku.linking.subjects import mask_spans
-from wuku.records import Document, Doubt, Span
+from wuku.records import Document, Doubt, Entry, Span
 from wuku.table import Attribute, Table
 from wuku.values.types import ValueType
 
@@ -14,6 +14,7 @@ class Draft:
     document: Document  # its spans are in order, and its title is a name or None
     text: str  # normalised
     types: dict[str, ValueType]  # by label
+    entry: Entry | None = None  # a text has none
     masked: str = ""
     names: list[Span] = field(default_factory=list)
     fullest: dict[int, str] = field(default_factory=dict)  # the name of each thing

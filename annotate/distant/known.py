@@ -7,11 +7,11 @@ from string import ascii_lowercase
 from typing import Any
 
 from annotate.annotation import read_pairs
-from wuku.linking.names import NameParser, ParsedName
+from annotate.readers import Readers
+from wuku.linking.names import ParsedName
 from wuku.records import Entry
-from wuku.table import Attribute, Table
+from wuku.table import Attribute
 from wuku.text.normalising import normalise
-from wuku.values.reader import ValueReader
 from wuku.values.types import COUNTRY
 
 _MOST_NAMESAKES = 12  # a word that more entries share identifies none of them
@@ -21,14 +21,14 @@ _PRODUCER_SHARE = 0.01
 
 
 class KnownThings:
-    def __init__(self, table: Table, values: ValueReader, parser: NameParser, entries: Iterable[Entry]) -> None:
-        self._table, self._values, self._parser = table, values, parser
-        self._origin = next(iter(COUNTRY.attributes(table)), None)
+    def __init__(self, readers: Readers, entries: Iterable[Entry]) -> None:
+        self._readers, self._parser = readers, readers.names
+        self._origin = next(iter(COUNTRY.attributes(readers.table)), None)
         self._entries_with: defaultdict[str, list[tuple[ParsedName, Entry]]] = defaultdict(list)
         self._families: defaultdict[str, list[set[str]]] = defaultdict(list)  # 歼 → the origins of each 歼-…
         self._listed_with: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for entry in entries:
-            parsed, origins = parser.parse(normalise(entry.title)), self._origins_in(entry)
+            parsed, origins = self._parser.parse(normalise(entry.title)), self._origins_in(entry)
             for word in {*parsed.keys, *parsed.codes, *parsed.cores}:
                 self._entries_with[word].append((parsed, entry))
             for family in _families(parsed) if origins else ():
@@ -41,7 +41,7 @@ class KnownThings:
         self.origins = lru_cache(maxsize=16384)(self._origins)
 
     def _origins_in(self, entry: Entry) -> set[str]:
-        pairs = read_pairs(entry, self._table, self._values, COUNTRY.name)
+        pairs = read_pairs(entry, self._readers, COUNTRY.name)
         return {country for pair in pairs if pair.attribute is self._origin for country in pair.items}
 
     def _entries(self, name: str) -> list[Entry]:
@@ -81,9 +81,9 @@ class KnownThings:
 
     def values(self, name: str, attribute: Attribute) -> list[Any]:
         """What the name's entries give for an attribute, in the form in which its type compares values."""
-        pairs = (pair for entry in self.entries(name) for pair in read_pairs(entry, self._table, self._values))
+        pairs = (pair for entry in self.entries(name) for pair in read_pairs(entry, self._readers, attribute.type))
         cells = (pair.value for pair in pairs if pair.attribute is attribute)
-        return [item for cell in cells for item in self._values.items(attribute, cell)]
+        return [item for cell in cells for item in self._readers.values.items(attribute, cell)]
 
 
 def _families(parsed: ParsedName) -> list[str]:

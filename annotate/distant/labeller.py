@@ -1,7 +1,8 @@
 """The rules' labels, with owners, operators and links added from the whole corpus of infoboxes."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from annotate.annotation import Annotation
 from annotate.distant.countries import CountryLabeller
@@ -10,64 +11,71 @@ from annotate.distant.known import KnownThings
 from annotate.distant.links import LinkLabeller
 from annotate.distant.mentions import MentionFinder
 from annotate.distant.owners import OwnerLabeller
-from wuku.linking.subjects import SubjectFinder, mask_spans
+from annotate.readers import Readers
+from annotate.resolver import Resolver
 from wuku.records import Document, Entry
-from wuku.table import Table
 from wuku.text.normalising import normalise
-from wuku.values.reader import ValueReader
 from wuku.values.types import COUNTRY, NAME, types_by_label
+
+_Step = Callable[[Draft], None]
 
 
 class DistantLabeller:
-    def __init__(self, table: Table, entries: Iterable[Entry], label: Callable[[Entry], Annotation]) -> None:
-        """`label` applies the rules."""
-        self._values = values = ValueReader(table)
-        self._label, self._types, self._finder = label, types_by_label(table), SubjectFinder(table, values)
-        known = KnownThings(table, values, self._finder.name_parser, entries)
-        self._countries = CountryLabeller(table, values, known, self._finder) if COUNTRY.attributes(table) else None
-        self._states_facts = len(NAME.attributes(table)) == 1  # several kinds of name make a table of entities
-        self._mentions = MentionFinder(table, values, self._finder.name_parser) if self._states_facts else None
-        self._owners = OwnerLabeller(table, values, known, self._finder)
-        self._links = LinkLabeller(table, values, self._finder)
+    """Like the rules, each step reads all the documents that it is given before the next step begins."""
 
-    def with_owners(self, annotation: Annotation, add_labels: bool = True) -> Document:
-        """A labelled entry as a document. Its title is the name of a thing, since it has an entry.
+    def __init__(self, readers: Readers, entries: Iterable[Entry], rules: Resolver) -> None:
+        table, known = readers.table, KnownThings(readers, entries)
+        self._readers, self._rules, self._types = readers, rules, types_by_label(table)
+        self._countries = CountryLabeller(readers, known) if COUNTRY.attributes(table) else None
+        self._states_facts = len(NAME.attributes(table)) == 1  # several kinds of name make a table of entities
+        self._mentions = MentionFinder(readers) if self._states_facts else None
+        self._owners = OwnerLabeller(readers, known)
+        self._links = LinkLabeller(readers)
+
+    def with_owners(self, annotations: Iterable[Annotation], add_labels: bool = True) -> list[Document]:
+        """Labelled entries as documents. An entry's title is the name of a thing.
 
         Without `add_labels` the spans stay as they are, and gain no links.
         """
-        entry = annotation.entry
-        draft = self._draft(entry.id, entry.title, annotation, add_labels)
-        if add_labels and self._countries:
-            self._countries.apply(draft, keep_origins=True)
-        self._owners.apply_to_entry(draft)
-        if add_labels:
-            self._finish(draft, entry)
-        return draft.document
+        drafts = [self._draft(item.entry.id, item.entry.title, item, item.entry) for item in annotations]
+        owning = self._owners.apply_to_entry
+        return _apply(self._steps(owning, keep_origins=True) if add_labels else [self._group_names, owning], drafts)
 
-    def label_text(self, document: Document) -> Document:
-        """Label a document that has no infobox."""
-        title = self._name_in_title(document)
-        annotation = self._label(Entry(str(document.id), title or "", [], [document.text]))
-        draft = self._draft(document.id, title, annotation, add_labels=True)
-        if self._countries:
-            self._countries.apply(draft, keep_origins=False)
-        if self._states_facts:
-            self._owners.apply_to_text(draft)
-        self._finish(draft, None)
-        return draft.document
+    def label_texts(self, documents: Sequence[Document]) -> list[Document]:
+        """Label documents that have no infobox."""
+        titles = [(document, self._name_in_title(document)) for document in documents]
+        annotations = self._rules.label_all(Entry(str(item.id), title or "", [], [item.text]) for item, title in titles)
+        drafts = [self._draft(item.id, title, ruled) for (item, title), ruled in zip(titles, annotations, strict=True)]
+        owning = self._owners.apply_to_text if self._states_facts else None
+        return _apply(self._steps(owning, keep_origins=False), drafts)
 
-    def label_taught(self, document: Document, known: Set[str]) -> Document:
-        """Label a document that a teacher has read. The rules supply the attributes that are not `known` to it."""
+    def _steps(self, owning: _Step | None, keep_origins: bool) -> list[_Step | None]:
+        mentions, countries = self._mentions, self._countries
+        return [
+            mentions.apply if mentions else None,
+            self._group_names,
+            partial(countries.apply, keep_origins=keep_origins) if countries else None,
+            owning,
+            countries.reconcile if countries else None,
+            self._links.apply,
+        ]
+
+    def label_taught(self, documents: Sequence[Document], known: Set[str]) -> list[Document]:
+        """Label documents that a teacher has read. The rules supply the attributes that are not `known` to it."""
+        drafts = [self._taught(document, known) for document in documents]
+        if any(label not in known and not kind.is_relation for label, kind in self._types.items()):
+            for draft, ruled in zip(drafts, self.label_texts(documents), strict=True):
+                self._add_untaught(draft, ruled, known)
+        return _apply([partial(self._links.apply, known=known)], drafts)
+
+    def _taught(self, document: Document, known: Set[str]) -> Draft:
         draft = Draft(replace(document, title=self._name_in_title(document)), normalise(document.text), self._types)
         draft.refresh()
         draft.fullest = {s.thing: s.subject for s in document.spans if s.thing is not None and s.subject}
         self._owners.apply_to_taught(draft)
         if self._countries and all(label in known for label, kind in self._types.items() if kind is COUNTRY):
             self._countries.overrule(draft)
-        if any(label not in known and not kind.is_relation for label, kind in self._types.items()):
-            self._add_untaught(draft, self.label_text(document), known)
-        self._links.apply(draft, None, known)
-        return draft.document
+        return draft
 
     def _add_untaught(self, draft: Draft, ruled: Document, known: Set[str]) -> None:
         things_at = {name.start: name.thing for name in draft.names}
@@ -82,24 +90,21 @@ class DistantLabeller:
         draft.refresh()
 
     def _name_in_title(self, document: Document) -> str | None:
-        return document.title if self._finder.titles.is_name(document.title, normalise(document.text)) else None
+        is_name = self._readers.subjects.titles.is_name(document.title, normalise(document.text))
+        return document.title if is_name else None
 
-    def _finish(self, draft: Draft, entry: Entry | None) -> None:
-        if self._countries:
-            self._countries.reconcile(draft)
-        self._links.apply(draft, entry)
-
-    def has_candidate(self, sentence: Document) -> bool:
-        """Whether a country, a date or a quantity stands unlabelled in a sentence, and so teaches what not to take."""
-        text, values = mask_spans(normalise(sentence.text), sentence.spans), self._values
-        has_country = any(len(country) > 1 for country in values.countries.find(text))
-        return has_country or bool(values.quantities.find(text) or list(values.dates.find(text)))
-
-    def _draft(self, identifier: str | int, title: str | None, annotation: Annotation, add_labels: bool) -> Draft:
-        document = Document(identifier, title, annotation.source, list(annotation.spans), list(annotation.doubts))
-        draft = Draft(document, annotation.text, self._types)
+    def _draft(self, identifier: str | int, title: str | None, ruled: Annotation, entry: Entry | None = None) -> Draft:
+        document = Document(identifier, title, ruled.source, list(ruled.spans), list(ruled.doubts))
+        draft = Draft(document, ruled.text, self._types, entry)
         draft.refresh()
-        if add_labels and self._mentions:
-            self._mentions.apply(draft)
-        draft.fullest = self._finder.group_names(title, draft.masked, document.spans)
         return draft
+
+    def _group_names(self, draft: Draft) -> None:
+        draft.fullest = self._readers.subjects.group_names(draft.document.title, draft.masked, draft.document.spans)
+
+
+def _apply(steps: Iterable[_Step | None], drafts: list[Draft]) -> list[Document]:
+    for step in filter(None, steps):
+        for draft in drafts:
+            step(draft)
+    return [draft.document for draft in drafts]

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Container
+from typing import NamedTuple
 
-from annotate.annotation import read_pairs
+from annotate.annotation import InfoboxPair, read_pairs
 from annotate.distant.draft import Draft, own_words
+from annotate.readers import Readers
 from wuku.linking.clauses import words_of
 from wuku.linking.clusters import TITLE
-from wuku.linking.subjects import SubjectFinder
-from wuku.records import Entry, Link, Span
+from wuku.records import Link, Span
 from wuku.table import Attribute, Table
 from wuku.text.normalising import normalise
 from wuku.text.phrases import phrase_set
 from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence_start
-from wuku.values.reader import ValueReader
 from wuku.values.types import RELATION
 
 _LISTED = re.compile("(?:[/、和与及或]|以及|或者)[^的]{0,4}")  # and perhaps a count
@@ -28,6 +28,9 @@ class _Relation:
         self.before, self.after = phrase_set(row.before), phrase_set(row.after)
         self.nouns, self.markers = (phrase_set(own_words(table, role, row)) for role in ("noun", "marker"))
 
+    def is_cued_in(self, text: str) -> bool:
+        return bool(self.before.find(text) or self.after.find(text))
+
     def can_link(self, linked: str, other: str) -> bool:
         if self.markers.meanings:
             return bool(self.nouns.find(linked) and self.markers.find(other) and not self.nouns.find(other))
@@ -35,21 +38,43 @@ class _Relation:
         return not self.nouns.meanings or bool(noun) and not other.endswith(noun[-1])
 
 
+class _Setting(NamedTuple):
+    """What stands around a name in its sentence."""
+
+    sentence: str
+    before: list[Span]  # the names of other things
+    after: list[Span]
+    lead: str  # the words that may hold a cue
+    rest: str
+
+    @classmethod
+    def of(cls, draft: Draft, name: Span) -> "_Setting":
+        text = draft.masked
+        opening, end = sentence_start(text, name.start), sentence_end(text, name.end)
+        others = [other for other in draft.names_in(opening, end) if other.thing != name.thing]
+        before, after = [o for o in others if o.start < name.start], [o for o in others if o.start > name.start]
+        lead = words_of(text[max(clause_start(text, name.start), before[-1].end if before else 0) : name.start])
+        rest = words_of(text[name.end : after[0].start if after else end])
+        return cls(text[opening:end], before, after, lead[-_LEAD:], rest[:_REST])
+
+
 class LinkLabeller:
-    def __init__(self, table: Table, values: ValueReader, finder: SubjectFinder) -> None:
-        self._table, self._values, self._finder = table, values, finder
+    def __init__(self, readers: Readers) -> None:
+        self._readers, table = readers, readers.table
         self._relations = [_Relation(table, row) for row in RELATION.attributes(table)]
 
-    def apply(self, draft: Draft, entry: Entry | None, known: Container[str] = ()) -> None:
+    def apply(self, draft: Draft, known: Container[str] = ()) -> None:
         """Add the links of each relation that is not `known` already."""
+        stated = list(read_pairs(draft.entry, self._readers, RELATION.name)) if draft.entry else []
+        settings = [_Setting.of(draft, name) for name in draft.names]
         for relation in (relation for relation in self._relations if relation.row.name not in known):
             listed: tuple[Span, int] | None = None  # the last name linked by a cue before it, and the other thing
-            for name in draft.names:
+            for name, setting in zip(draft.names, settings, strict=True):
                 if listed and _LISTED.fullmatch(words_of(draft.masked[listed[0].end : name.start])):
                     thing, is_possible = listed[1] if self._fits(draft, relation, name, listed[1]) else None, True
                 else:
-                    thing, is_possible = self._by_cue(draft, relation, name)
-                if thing is None and entry and self._is_in_infobox(draft, relation, name, entry):
+                    thing, is_possible = self._by_cue(draft, relation, name, setting)
+                if thing is None and stated and self._is_in_infobox(relation, name, stated):
                     draft.doubt(name.start, name.end, relation.row.name)
                     if self._fits(draft, relation, name, TITLE):
                         name.links.append(Link(relation.row.name, TITLE))
@@ -64,30 +89,22 @@ class LinkLabeller:
             return False
         return relation.can_link(normalise(draft.name_of(name)), normalise(draft.fullest[thing]))
 
-    def _is_in_infobox(self, draft: Draft, relation: _Relation, name: Span, entry: Entry) -> bool:
-        parse = self._finder.name_parser.parse
-        pairs = (pair for pair in read_pairs(entry, self._table, self._values, RELATION.name))
+    def _is_in_infobox(self, relation: _Relation, name: Span, pairs: list[InfoboxPair]) -> bool:
+        parse = self._readers.names.parse
         items = (item for pair in pairs if pair.attribute is relation.row for item in pair.items)
         return name.thing != TITLE and any(parse(item).matches(parse(normalise(name.text))) for item in items)
 
-    def _by_cue(self, draft: Draft, relation: _Relation, name: Span) -> tuple[int | None, bool]:
+    def _by_cue(self, draft: Draft, relation: _Relation, name: Span, setting: _Setting) -> tuple[int | None, bool]:
         """The thing that a name is surely linked to; else None, and whether a link is possible at all."""
-        text = draft.masked
-        opening, end = sentence_start(text, name.start), sentence_end(text, name.end)
-        others = [other for other in draft.names_in(opening, end) if other.thing != name.thing]
-        before, after = [o for o in others if o.start < name.start], [o for o in others if o.start > name.start]
-        is_adjacent = relation.markers.meanings and after and not words_of(text[name.end : after[0].start])
+        text, (sentence, before, after, lead, rest) = draft.masked, setting
+        is_adjacent = relation.markers.meanings and after and not rest
         if is_adjacent and self._fits(draft, relation, name, after[0].thing):  # 055型驱逐舰南昌舰
             return after[0].thing, True
-        lead_start = max(clause_start(text, name.start), before[-1].end if before else 0)
-        lead = words_of(text[lead_start : name.start])[-_LEAD:]
-        rest = words_of(text[name.end : after[0].start if after else end])[:_REST]
-        has_lead, has_rest = bool(relation.before.find(lead)), bool(relation.after.starting_at(rest.lstrip("的"), 0))
-        has_rest = has_rest or bool(relation.after.starting_at(rest, 0))
-        if not (has_lead or has_rest):
-            is_cued = relation.before.find(text[opening:end]) or relation.after.find(text[opening:end])
-            return None, bool(is_cued) and any(self._fits(draft, relation, name, other.thing) for other in others)
-        if self._finder.hedges.find(text, name.start, name.end, relation.row.name):
+        has_rest = relation.after.starting_at(rest.lstrip("的"), 0) or relation.after.starting_at(rest, 0)
+        if not (has_rest or relation.before.find(lead)):
+            is_cued = bool(before or after) and relation.is_cued_in(sentence)
+            return None, is_cued and any(self._fits(draft, relation, name, other.thing) for other in before + after)
+        if self._readers.hedges.find(text, name.start, name.end, relation.row.name):
             return None, False
         things = [other.thing for other in before if not other.links] or [TITLE] * (not before and not after)
         if after and rest.endswith("的") and after[0].start < clause_end(text, name.end):  # 配备X的Y

@@ -3,12 +3,11 @@
 import re
 
 from annotate.distant.draft import Draft, own_words
-from wuku.linking.names import QUOTED, NameParser
-from wuku.table import Table
+from annotate.readers import Readers
+from wuku.linking.names import QUOTED
 from wuku.text.characters import HAN, LETTERS
-from wuku.text.phrases import Phrases, phrase_set
+from wuku.text.phrases import phrase_set
 from wuku.text.segmentation import cut, word_across, word_class
-from wuku.values.reader import ValueReader
 from wuku.values.types import NAME, RELATION
 
 _IN_CODE = re.compile(f"[{LETTERS}0-9-]")
@@ -19,9 +18,10 @@ _LONGEST_WORD = 6
 
 
 class MentionFinder:
-    def __init__(self, table: Table, values: ValueReader, parser: NameParser) -> None:
+    def __init__(self, readers: Readers) -> None:
+        table = readers.table
         self._label = NAME.attributes(table)[0].name
-        self._parser, self._countries = parser, values.countries
+        self._parser, self._countries = readers.names, readers.values.countries
         nouns = table.words_for("noun", *NAME.attributes(table))
         markers = {word for row in RELATION.attributes(table) for word in own_words(table, "marker", row)}
         self._markers, self._single_markers = phrase_set(table.words_for("marker")), markers
@@ -59,9 +59,10 @@ class MentionFinder:
         """A name is one wherever it recurs, and so is its nickname in quotation marks."""
         spellings = {draft.text[name.start : name.end] for name in draft.names}
         nicknames = {core for spelling in spellings for core in self._parser.parse(spelling).cores if len(core) > 1}
-        is_bare = Phrases(dict.fromkeys(nicknames, False) | {name: True for name in spellings if len(name) > 2})
+        is_bare = dict.fromkeys(nicknames, False) | {name: True for name in spellings if len(name) > 2}
         text = draft.masked
-        for start, end in is_bare.spans(text):
+        recurring = [name for name in is_bare if name in text]  # mostly none, and a matcher is slow to build
+        for start, end in phrase_set(recurring).spans(text) if recurring else ():
             before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
             if before in _OPENING and after in _CLOSING:
                 if noun := self._nouns.starting_at(text, end + 1):

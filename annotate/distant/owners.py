@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from annotate.distant.draft import Draft
 from annotate.distant.known import KnownThings
 from annotate.distant.teacher import SURE
+from annotate.readers import Readers
 from wuku.linking.clauses import bracket_around
 from wuku.linking.clusters import TITLE
-from wuku.linking.subjects import SubjectFinder
 from wuku.records import Span
-from wuku.table import Table
 from wuku.text.phrases import phrase_set
 from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence_start, split_clauses
-from wuku.values.reader import ValueReader
 from wuku.values.types import COUNTRY, KIND, QUANTITY, type_of
 
 _UNSURE = "unsure"
@@ -21,8 +19,9 @@ _TOPIC_REACH = 150  # likewise, for a name that a later sentence goes on about
 
 
 class OwnerLabeller:
-    def __init__(self, table: Table, values: ValueReader, known: KnownThings, finder: SubjectFinder) -> None:
-        self._rows, self._values, self._known, self._finder = table.by_name, values, known, finder
+    def __init__(self, readers: Readers, known: KnownThings) -> None:
+        table = readers.table
+        self._rows, self._values, self._known, self._finder = table.by_name, readers.values, known, readers.subjects
         self._quantities = QUANTITY.attributes(table)
         self._pronouns = phrase_set(table.words_for("pronoun"))
 

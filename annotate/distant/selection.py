@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from annotate.sentences import Sentence
-from wuku.text.normalising import key_of
+from annotate.sentences import Sentence, pack_sentences
+from wuku.linking.subjects import mask_spans
+from wuku.records import Document
+from wuku.text.normalising import key_of, normalise
+from wuku.values.reader import ValueReader
 
 # Chances to keep a sentence that gives no new fact. These teach what not to label, so precision depends on them.
 _WITH_A_NAME, _WITH_A_CANDIDATE, _PLAIN = 0.12, 0.15, 0.02
@@ -21,8 +24,19 @@ class LabelledText(NamedTuple):
     sentences: list[Sentence]
     has_candidate: list[bool]  # for each sentence: whether it holds a country, date or quantity that is no label
 
+    @classmethod
+    def of(cls, document: Document, values: ValueReader) -> "LabelledText":
+        sentences, masked = pack_sentences(document), mask_spans(normalise(document.text), document.spans)
+        texts = (masked[sentence.start : sentence.start + len(sentence.text)] for sentence in sentences)
+        return cls(sentences, [_has_candidate(text, values) for text in texts])
+
     def only(self, is_kept: Sequence[bool]) -> "LabelledText":
         return LabelledText(list(compress(self.sentences, is_kept)), list(compress(self.has_candidate, is_kept)))
+
+
+def _has_candidate(masked: str, values: ValueReader) -> bool:
+    has_country = any(len(country) > 1 for country in values.countries.find(masked))
+    return has_country or bool(values.quantities.find(masked) or next(values.dates.find(masked), None))
 
 
 class Selector:

@@ -26,14 +26,6 @@ class Gazetteer:
         self.prefixes.update(parsed.prefixes)
         self.brands |= parsed.brands
 
-    def merge(self, other: "Gazetteer") -> None:
-        self.titles |= other.titles
-        self.brands |= other.brands
-        self.cores.update(other.cores)
-        self.prefixes.update(other.prefixes)
-        self.organisations.update(other.organisations)
-        self.people.update(other.people)
-
     def usual_prefixes(self) -> Iterable[str]:
         """One character is a prefix only if several titles use it so."""
         return (prefix for prefix, count in self.prefixes.items() if len(prefix) > 1 or count >= _LEAST_TITLES)

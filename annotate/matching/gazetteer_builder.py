@@ -4,22 +4,19 @@ from collections.abc import Iterable
 
 from annotate.annotation import read_pairs
 from annotate.matching.gazetteer import Gazetteer
-from wuku.linking.names import NameParser, without_sense
+from annotate.readers import Readers
+from wuku.linking.names import without_sense
 from wuku.records import Entry
-from wuku.table import Table
 from wuku.text.normalising import normalise
 from wuku.text.phrases import phrase_set
-from wuku.values.reader import ValueReader
 from wuku.values.types import ORGANISATION, PERSON, attributes_where, type_of
 
 _TELLING_PAIRS = 3
 
 
 class GazetteerBuilder:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._values = ValueReader(table)
-        self._name_parser = NameParser(table, self._values)
+    def __init__(self, readers: Readers) -> None:
+        self._readers, table = readers, readers.table
         self._own_nouns = phrase_set(
             table.words_for("noun", *attributes_where(table, lambda kind: kind.is_designation))
         )
@@ -32,14 +29,14 @@ class GazetteerBuilder:
             return True
         if len(self._other_nouns.ending_at(title, len(title))) > 1:
             return False
-        attributes = (self._table.attribute_for(key) for key, _ in entry.infobox)
+        attributes = (self._readers.table.attribute_for(key) for key, _ in entry.infobox)
         return len(entry.infobox) < _TELLING_PAIRS or any(row and not type_of(row).is_naming for row in attributes)
 
     def gazetteer(self, entries: Iterable[Entry]) -> Gazetteer:
         gazetteer = Gazetteer()
         for entry in filter(self.is_in_domain, entries):
             title = without_sense(normalise(entry.title))
-            gazetteer.add_title(title, self._name_parser.parse(title))
-            for pair in read_pairs(entry, self._table, self._values, ORGANISATION.name, PERSON.name):
+            gazetteer.add_title(title, self._readers.names.parse(title))
+            for pair in read_pairs(entry, self._readers, ORGANISATION.name, PERSON.name):
                 (gazetteer.people if type_of(pair.attribute) is PERSON else gazetteer.organisations).update(pair.items)
         return gazetteer

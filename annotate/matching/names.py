@@ -44,7 +44,9 @@ class NameFinder:
             table.words_for("not a name"), *(listed.get(row.name, ()) for row in NAME.attributes(table))
         )
 
-    def find(self, text: str, title: str, own: ParsedName, taken: bytes, quantities: list[FoundQuantity]) -> list[Name]:
+    def find(
+        self, text: str, title: str, own: ParsedName, taken: bytearray, quantities: list[FoundQuantity]
+    ) -> list[Name]:
         """The names outside what is `taken`, in order. Certain ones do not overlap."""
         own_words = phrase_set(word for word in (*own.cores, *own.brands) if not self._cores.is_stop(word))
         calibres = {

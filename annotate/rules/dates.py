@@ -43,7 +43,7 @@ class DateRule:
             rows = list(dict.fromkeys(pair.attribute for pair in pairs))
             yield Proposal(start, end, rows, "" if rows else "date of another event", pairs, sure=bool(exact))
 
-    def _meaning(self, text: str, start: int, end: int, limit: int, taken: bytes) -> Meaning:
+    def _meaning(self, text: str, start: int, end: int, limit: int, taken: bytearray) -> Meaning:
         before = self._siblings.ending_at(text, start - (text[start - 1 : start] in (":", "为", " ")))
         if before.cues:
             return before

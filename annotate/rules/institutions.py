@@ -37,7 +37,7 @@ class _InstitutionRule:
         }  # infoboxes list inventors too
         self._known = phrase_set(n for n in short if not cores.is_stop(n) and looks_proper(n) and word_class(n) != "ns")
 
-    def _cues(self, text: str, start: int, end: int, taken: bytes) -> tuple[Sequence[Cue], Sequence[Cue]]:
+    def _cues(self, text: str, start: int, end: int, taken: bytearray) -> tuple[Sequence[Cue], Sequence[Cue]]:
         """The cues before a name, where a country may stand between (由美国波音公司), and those later in its clause."""
         before = self._siblings.ending_at(text, start - len(self._cores.countries.ending_at(text, start)))
         return before.cues, self._siblings.following(text, end, clause_end(text, end + 1), taken, frozenset()).cues

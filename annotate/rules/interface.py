@@ -1,6 +1,6 @@
 """What every rule reads and returns. A rule proposes spans, and only the resolver labels them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -9,22 +9,21 @@ from annotate.annotation import InfoboxPair, read_pairs
 from annotate.cues import Cue, LearnedCue, Siblings
 from annotate.matching.cores import CoreFinder
 from annotate.matching.gazetteer import Gazetteer
-from wuku.linking.names import NameParser, without_sense
+from annotate.readers import Readers
+from wuku.linking.names import without_sense
 from wuku.records import Entry
-from wuku.table import Attribute, Table
+from wuku.table import Attribute
 from wuku.text.normalising import normalise
 from wuku.values.quantities import FoundQuantity
-from wuku.values.reader import ValueReader
 from wuku.values.types import ValueType
 
 
 class Domain:
     """What rules are built from: a table, and what a corpus has added to it."""
 
-    def __init__(self, table: Table, gazetteer: Gazetteer, learned: Sequence[LearnedCue] = ()) -> None:
-        self.table, self.gazetteer, self.learned = table, gazetteer, learned
-        self.values = ValueReader(table)
-        self.name_parser = NameParser(table, self.values)
+    def __init__(self, readers: Readers, gazetteer: Gazetteer, learned: Sequence[LearnedCue] = ()) -> None:
+        self.table, self.values, self.name_parser = readers.table, readers.values, readers.names
+        self.gazetteer, self.learned = gazetteer, learned
 
     def siblings(self, *types: ValueType) -> Siblings:
         return Siblings(self.table, [row for kind in types for row in kind.attributes(self.table)], self.learned)
@@ -36,12 +35,12 @@ class Domain:
 class Passage:
     """An entry as rules see it, with its text and title normalised."""
 
-    def __init__(self, entry: Entry, table: Table, values: ValueReader) -> None:
-        self.entry, self._values = entry, values
+    def __init__(self, entry: Entry, readers: Readers) -> None:
+        self.entry, self._values = entry, readers.values
         self.source = entry.text
         self.text = normalise(self.source)
         self.title = without_sense(normalise(entry.title))
-        self.pairs = list(read_pairs(entry, table, values))
+        self.pairs = list(read_pairs(entry, readers))
 
     @cached_property
     def quantities(self) -> list[FoundQuantity]:
@@ -52,11 +51,11 @@ class Passage:
 
 
 class Settled(NamedTuple):
-    """A read-only view of what rules of higher precedence have won."""
+    """What rules of higher precedence have won. Only the resolver changes it."""
 
-    taken: bytes  # 1 for each character that is labelled or masked
-    starting: Mapping[int, ValueType]  # the type of the labelled span that starts at an offset
-    ending: Mapping[int, ValueType]
+    taken: bytearray  # 1 for each character that is labelled or masked
+    starting: dict[int, ValueType]  # the type of the labelled span that starts at an offset
+    ending: dict[int, ValueType]
 
     def is_free(self, start: int, end: int) -> bool:
         return self.taken.find(1, start, end) < 0

@@ -14,7 +14,8 @@ from annotate.annotation import read_pairs
 from annotate.corpus import Corpus
 from annotate.cue_learning import CueLearner
 from annotate.paper import PaperLabeller
-from annotate.sentences import sentences_of
+from annotate.readers import Readers
+from annotate.sentences import pack_sentences
 from annotate.synonyms import SynonymMiner
 from wuku.corpora.tsv import read_tsv
 from wuku.io.jsonl import read_entries, write_records
@@ -34,13 +35,13 @@ entries = st.builds(Entry, st.just("1"), texts.filter(str.strip), infoboxes, st.
 
 
 @pytest.fixture(scope="module")
-def corpus(sample, table):
-    return Corpus([sample], table, "context")
+def corpus(sample):
+    return Corpus([sample], "equipment", "context")
 
 
 @pytest.fixture(scope="module")
 def learner(table):
-    return CueLearner(table)
+    return CueLearner(Readers(table))
 
 
 def check(annotation):
@@ -49,16 +50,18 @@ def check(annotation):
         assert position <= span.start < span.end and span.text == annotation.entry.text[span.start : span.end]
         position = span.end
     assert all(0 <= doubt.start <= doubt.end <= len(annotation.text) for doubt in annotation.doubts)
-    for start, sentence in sentences_of(Document("", None, annotation.source, annotation.spans, annotation.doubts)):
-        assert annotation.source.startswith(sentence.text, start)
-        assert all(span.text == sentence.text[span.start : span.end] for span in sentence.spans)
+    texts = []
+    for sentence in pack_sentences(Document("", None, annotation.source, annotation.spans, annotation.doubts)):
+        assert annotation.source.startswith(sentence.text, sentence.start)
+        texts += [sentence.text[span.start : span.end] for span in sentence.spans]
+    assert texts == [span.text for span in annotation.spans]
 
 
 @settings(max_examples=200)
 @given(entries)
 def test_any_entry_is_labelled_with_true_offsets(corpus, learner, table, entry):
     check(corpus.labeller.label(entry))
-    check(PaperLabeller(table).label(entry))
+    check(PaperLabeller(corpus.readers).label(entry))
     corpus.gazetteer_builder.gazetteer([entry])
     learner.tally([entry])
     assert len(SynonymMiner(table, [entry]).propose(1)[0]) <= len(entry.infobox)
@@ -88,9 +91,9 @@ def test_a_long_run_without_a_full_stop(corpus, piece):
     assert annotation.spans[-1].text == "1999年"
 
 
-def test_only_so_much_of_a_huge_infobox_is_compared(table, values):
+def test_only_so_much_of_a_huge_infobox_is_compared(table):
     entry = Entry("1", "甲", [("首飞", "1999年、" * 9999)] + [("长度", "5米")] * 9999 + [("国家", "中国")], [])
-    counts = Counter(fact.key for fact in read_pairs(entry, table, values) for _ in fact.items)
+    counts = Counter(fact.key for fact in read_pairs(entry, Readers(table)) for _ in fact.items)
     assert set(counts) == {"首飞", "长度", "国家"} and max(counts.values()) < 200
 
 

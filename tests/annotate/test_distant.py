@@ -8,11 +8,11 @@ import pytest
 from annotate.corpus import Corpus
 from annotate.distant.composing import Composer
 from annotate.distant.labeller import DistantLabeller
+from annotate.sentences import pack_sentences
 from annotate.templates import TemplateWriter
 from wuku.corpora import read_corpus
 from wuku.io.jsonl import write_records
 from wuku.records import Document, Entry, Link, Span
-from wuku.values.reader import ValueReader
 
 ENTRIES = [
     Entry(
@@ -34,13 +34,13 @@ def entries(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def corpus(entries, table):
-    return Corpus([entries], table, "context")
+def corpus(entries):
+    return Corpus([entries], "equipment", "context")
 
 
 @pytest.fixture(scope="module")
 def labeller(corpus):
-    return DistantLabeller(corpus.table, corpus.entries, corpus.labeller.label)
+    return DistantLabeller(corpus.readers, corpus.entries, corpus.labeller)
 
 
 def facts(document):
@@ -64,7 +64,7 @@ def facts(document):
     ],
 )
 def test_text_is_labelled_from_all_infoboxes(labeller, text, expected):
-    assert facts(labeller.label_text(Document(1, None, text))) == expected
+    assert facts(labeller.label_texts([Document(1, None, text)])[0]) == expected
 
 
 @pytest.mark.parametrize(
@@ -77,24 +77,25 @@ def test_text_is_labelled_from_all_infoboxes(labeller, text, expected):
     ],
 )
 def test_plans_rumours_sources_and_bystanders_are_certain_negatives(labeller, text):
-    document = labeller.label_text(Document(1, None, text))
+    document = labeller.label_texts([Document(1, None, text)])[0]
     assert not facts(document) and not document.doubts
 
 
 def test_a_value_with_two_possible_owners_has_none(labeller):
-    document = labeller.label_text(Document(1, None, "观众依次参观了F-77、苏-88，最大速度达到2马赫。"))
+    document = labeller.label_texts([Document(1, None, "观众依次参观了F-77、苏-88，最大速度达到2马赫。")])[0]
     assert [span.thing for span in document.spans] == [1, 2, None]
 
 
 def test_only_a_name_stays_as_the_title(labeller):
     titles = [
-        labeller.label_text(Document(1, title, "它来了。")).title for title in ("F-77战斗机", "新机来了，专家点评")
+        labeller.label_texts([Document(1, title, "它来了。")])[0].title
+        for title in ("F-77战斗机", "新机来了，专家点评")
     ]
     assert titles == ["F-77战斗机", None]
 
 
 def test_an_infobox_gives_links(labeller, corpus):
-    assert ("F-77战斗机", "前型", "F-70战斗机") in facts(labeller.with_owners(corpus.labeller.label(ENTRIES[0])))
+    assert ("F-77战斗机", "前型", "F-70战斗机") in facts(labeller.with_owners([corpus.labeller.label(ENTRIES[0])])[0])
 
 
 def test_a_teacher_is_followed_where_sure_or_confirmed_and_overruled_where_wrong(labeller, table):
@@ -113,22 +114,23 @@ def test_a_teacher_is_followed_where_sure_or_confirmed_and_overruled_where_wrong
     ]
     spans += [span("8米", "宽度", 0.9), span("AIM-55", "实体", 0.9, 2, links=[Link("搭载", 1, "F-77", 0.8)])]
     spans += [span("2030年", "退役时间", 0.9)]
-    document = labeller.label_taught(Document(1, None, text, spans), table.by_name.keys())
+    document = labeller.label_taught([Document(1, None, text, spans)], table.by_name.keys())[0]
     assert facts(document) == {("F-77", "长度", "15.5米"), ("F-77", "宽度", "8米"), ("F-77", "搭载", "AIM-55")}
     assert [(text[start:end], labels) for start, end, labels in document.doubts] == [("7米", ("高度",))]
 
 
 def test_the_rules_supply_what_a_teacher_does_not_know(labeller):
     taught = Document(1, None, "苏-88全长22米。", [Span(0, 4, "苏-88", "实体", "苏-88", 0.9, thing=5)])
-    assert facts(labeller.label_taught(taught, {"实体"})) == {("苏-88", "长度", "22米")}
+    assert facts(labeller.label_taught([taught], {"实体"})[0]) == {("苏-88", "长度", "22米")}
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_composed_documents_keep_each_value_with_its_entry(labeller, corpus, table, seed):
     generator = random.Random(seed)
     entries = [replace(entry, paragraphs=entry.paragraphs[:1]) for entry in ENTRIES]
-    openings = [(entry, labeller.with_owners(corpus.labeller.label(entry))) for entry in entries]
-    composer = Composer(table, TemplateWriter(table, ValueReader(table), generator), generator)
+    documents = labeller.with_owners(corpus.labeller.label_all(entries))
+    openings = list(zip(entries, map(pack_sentences, documents), strict=True))
+    composer = Composer(corpus.readers, TemplateWriter(corpus.readers, generator), generator)
     [document] = composer.compose(openings, 1000)
     stated = {entry.title: entry.text + str(entry.infobox) for entry in entries}
     assert all(document.text[span.start : span.end] == span.text for span in document.spans)

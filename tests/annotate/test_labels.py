@@ -9,6 +9,7 @@ from annotate.labeller import Labeller
 from annotate.matching.gazetteer import Gazetteer
 from annotate.matching.gazetteer_builder import GazetteerBuilder
 from annotate.paper import PaperLabeller
+from annotate.readers import Readers
 from wuku.io.jsonl import read_entries
 from wuku.records import Entry
 from wuku.table import find_table, load_table
@@ -16,7 +17,7 @@ from wuku.table import find_table, load_table
 
 @pytest.fixture(scope="module")
 def labeller(table, sample):
-    return Labeller(table, GazetteerBuilder(table).gazetteer(read_entries(sample)))
+    return Labeller(Readers(table), GazetteerBuilder(Readers(table)).gazetteer(read_entries(sample)))
 
 
 def labels(labeller, text, title="某型装备", **infobox):
@@ -54,7 +55,7 @@ def test_place_and_formation_rules_act_only_where_the_table_has_them(labeller, t
         file.write("地点,PL,,place,,,,\n部队,BD,,formation,,,,\n")
     with (folder / "words.csv").open("a", encoding="utf-8") as file:
         file.write("noun,place,高地\nnoun,formation,军 连\n")
-    found = labels(Labeller(load_table(folder), Gazetteer()), text)
+    found = labels(Labeller(Readers(load_table(folder)), Gazetteer()), text)
     assert found == [("第38军", "部队"), ("杨根思连", "部队"), ("591高地", "地点")]
     assert labels(labeller, text) == []
 
@@ -98,16 +99,16 @@ def test_makers_designers_parts_and_kinds(labeller):
 
 def test_a_cue_is_learned_and_labels_what_the_infobox_lacks(table, labeller):
     entries = [Entry(str(n), f"舰{n}", [("退役时间", f"199{n}年")], [f"该舰199{n}年告别大海。"]) for n in range(4)]
-    gazetteer, tally = Gazetteer(), CueLearner(table).tally(entries)
+    gazetteer, tally = Gazetteer(), CueLearner(Readers(table)).tally(entries)
     bare = Entry("9", "舰9", [], ["该舰1980年告别大海。"])
-    (span,) = Labeller(table, gazetteer, tally.learn()).label(bare).spans
+    (span,) = Labeller(Readers(table), gazetteer, tally.learn()).label(bare).spans
     assert (span.text, span.label, span.evidence) == ("1980年", "退役时间", "learned cue 告别")
     assert labeller.label(bare).spans == []
 
 
 def test_the_papers_rule_needs_the_title_and_an_exact_value(table):
     text = "歼-10是中国的战机，重8.8吨。它由中国研制。歼-10很有名。"
-    assert labels(PaperLabeller(table), text, "歼-10", 国家="中国", 空重="8800千克") == [
+    assert labels(PaperLabeller(Readers(table)), text, "歼-10", 国家="中国", 空重="8800千克") == [
         ("歼-10", "实体"),
         ("中国", "国家"),
     ]
@@ -139,7 +140,7 @@ def test_spans_are_ordered_slices_with_evidence(labeller, pieces, title):
 def test_another_domain_needs_only_another_table():
     infobox = {"科": "茄科", "批准日期": "2015.2.10", "拉丁学名": "Solanum tuberosum"}
     text = "马铃薯（学名：Solanum tuberosum），别名土豆，属茄科。2015年2月10日批准。F-16也不相干。"
-    assert labels(Labeller(load_table("crops"), Gazetteer()), text, "马铃薯", **infobox) == [
+    assert labels(Labeller(Readers(load_table("crops")), Gazetteer()), text, "马铃薯", **infobox) == [
         ("马铃薯", "名称"),
         ("Solanum tuberosum", "学名"),
         ("土豆", "别名"),

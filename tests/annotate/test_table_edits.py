@@ -6,6 +6,7 @@ import pytest
 
 from annotate.labeller import Labeller
 from annotate.matching.gazetteer_builder import GazetteerBuilder
+from annotate.readers import Readers
 from wuku.errors import InputError, WukuWarning
 from wuku.records import Entry
 from wuku.table import find_table, load_table
@@ -21,8 +22,10 @@ def edited(tmp_path):
             with (folder / name).open("a", encoding="utf-8") as file:
                 file.write(rows + "\n")
         table, entry = load_table(folder), Entry("1", title, list((infobox or {}).items()), [text])
-        gazetteer = GazetteerBuilder(table).gazetteer([entry, *(Entry(other, other, [], []) for other in others)])
-        return [(span.text, span.label) for span in Labeller(table, gazetteer).label(entry).spans]
+        gazetteer = GazetteerBuilder(Readers(table)).gazetteer(
+            [entry, *(Entry(other, other, [], []) for other in others)]
+        )
+        return [(span.text, span.label) for span in Labeller(Readers(table), gazetteer).label(entry).spans]
 
     return label
 

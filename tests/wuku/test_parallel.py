@@ -1,8 +1,11 @@
 import os
+import sys
 
 import pytest
 
 from wuku import parallel
+from wuku.errors import WukuError, WukuWarning, warn
+from wuku.table import load_table
 
 
 @pytest.mark.parametrize(
@@ -24,3 +27,13 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, own, files, 
     monkeypatch.setattr(parallel, "_OWN_CGROUPS", tmp_path / "own")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     assert parallel.usable_cores() == cores
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has workers")
+def test_work_done_beside_brings_back_its_result_warnings_and_errors(monkeypatch):
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    with pytest.warns(WukuWarning, match="words.csv: no effect"):
+        here, there = parallel.side_by_side(os.getpid, lambda: warn("words.csv", "no effect") or os.getpid())
+    assert here == os.getpid() != there
+    with pytest.raises(WukuError, match="no table"):
+        parallel.side_by_side(os.getpid, lambda: load_table("absent"))
