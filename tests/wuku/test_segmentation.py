@@ -7,7 +7,8 @@ from wuku.text.segmentation import cut, word_at
 
 
 def test_short_texts_are_cut_as_jieba_cuts_them(sample):
-    text, generator = "".join(entry.text for entry in read_entries(sample)) + "T恤衫和C++的B超，鿕龘靐", random.Random(0)
+    text = "".join(entry.text for entry in read_entries(sample)) + "T恤衫和C++的B超，鿕龘靐"
+    generator = random.Random(0)
     tokenizer = jieba.Tokenizer()
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
