@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from wuku.io.markup import ENTITY, FRONT_MATTER, MARKS, shown
 from wuku.io.tables import Cell, Row, plain_grid, span_of, spread, table_lines
-from wuku.io.wrapping import soft_breaks, unwrap
+from wuku.io.wrapping import joint, soft_breaks, unwrap
 from wuku.records import Span
 
 _MARGINS = re.compile(rf"(?a:{FRONT_MATTER.pattern})|^(?:>(?: |$))+", re.MULTILINE)  # > marks a quotation
@@ -61,7 +61,7 @@ class Reflowed:
             start, end = offset, _INDENT.match(self.text, offset).end()  # type: ignore[union-attr]
             while self.text[start - 1].isspace():
                 start -= 1
-            yield start, end, [unwrap(self.text[start - 1 : end + 1])[1:-1]]
+            yield start, end, [joint(self.text[start - 1], self.text[end])]
 
     def _rewrite(self, edits: list[tuple[int, int, list[str]]]) -> None:
         """Put pieces in place of each (start, end)."""

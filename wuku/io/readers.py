@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -160,9 +160,8 @@ def _word(path: Path, _: Reading) -> Iterator[Record]:
 def _pdf(path: Path, _: Reading) -> Iterator[Record]:
     from wuku.io.pdf import read_pdf
 
-    pages = read_pdf(path)
-    starts = accumulate((len(page) + 1 for page in pages[:-1]), initial=0)
-    yield Record({"text": "\n".join(pages), "page_starts": list(starts)})
+    text, page_starts = read_pdf(path)
+    yield Record({"text": text, "paragraphs": [text], "page_starts": page_starts})
 
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {

@@ -1,6 +1,7 @@
 """Telling the line breaks that a margin put inside a sentence from those that end a heading, a row or a paragraph."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 _WIDEST_MARGIN = 250  # columns, of which a Chinese character takes two
@@ -22,18 +23,19 @@ def _width(line: str) -> int:
     return (len(line) + len(line.encode(errors="replace"))) // 2
 
 
-def soft_breaks(text: str) -> list[int]:
-    """The offsets of the line breaks that lie inside a sentence."""
+def soft_breaks(text: str, measured: Sequence[int] = ()) -> list[int]:
+    """The offsets of the line breaks that lie inside a sentence. `measured` gives the lines' widths on a page."""
     lines = text.split("\n")
     words = [line.strip() for line in lines]
-    widths = [_width(line.rstrip()) for line in lines]
+    widths = measured or [_width(line.rstrip()) for line in lines]
 
     def room(index: int) -> int:
         """How many columns a line leaves before the margin. Some programs count characters, and not columns."""
         near = slice(max(0, index - _NEIGHBOURS), index + _NEIGHBOURS + 1)
         if max(widths[near]) > _WIDEST_MARGIN:
             return _WIDEST_MARGIN
-        return min(max(widths[near]) - widths[index], 2 * (max(map(len, lines[near])) - len(lines[index])))
+        columns = max(widths[near]) - widths[index]
+        return columns if measured else min(columns, 2 * (max(map(len, lines[near])) - len(lines[index])))
 
     def is_open(index: int) -> bool:
         return (
@@ -68,7 +70,8 @@ def soft_breaks(text: str) -> list[int]:
             run.append(end - 1)
             continue
         # Lines that make no sentence are a list.
-        if run and (_STOP.search(text, start, end) or min(text.count("，", start, end), len(run)) > 1):
+        commas = text.count("，", start, end)
+        if run and (_STOP.search(text, start, end) or min(commas, len(run)) > 1 or measured and commas):
             breaks += run
         start, run = end, []
     return breaks
@@ -83,3 +86,8 @@ def without_soft_breaks(text: str) -> str:
 def unwrap(words: str) -> str:
     """Words from a span, without the line breaks in them. English words keep a space between them."""
     return _BREAK.sub(lambda match: f"{match[1]} " if match[1] else "", words) if "\n" in words else words
+
+
+def joint(line: str, following: str) -> str:
+    """What stands in the place of a soft break between two stripped lines."""
+    return unwrap(f"{line[-1]}\n{following[0]}")[1:-1]
