@@ -2,6 +2,7 @@
 
 from wuku.commands.audit import audit
 from wuku.commands.cli import Program
+from wuku.commands.examples import examples
 from wuku.commands.extract import extract
 from wuku.commands.find import find
 from wuku.commands.init import init
@@ -12,5 +13,5 @@ from wuku.commands.show import show
 main = Program(
     "wuku",
     "Read (equipment, attribute, value) facts out of Chinese text.",
-    [init, extract, serve, merge, show, find, audit],
+    [examples, init, extract, serve, merge, show, find, audit],
 )
