@@ -23,7 +23,7 @@ _HAN = re.compile(f"[{HAN}]")
 _CODE = re.compile("[0-9A-Za-z]")
 _LONGEST = 200
 # Chinese characters that the table's words do not account for
-_MOST_IN_A_FREE_NAME = 10
+_MOST_IN_A_FREE_NAME, _LONGEST_NICKNAME = 10, 6
 _MOST_BEFORE_A_NOUN, _MOST_WITHOUT_A_NOUN, _MOST_WITH_A_VERB = 9, 6, 4
 
 
@@ -40,6 +40,7 @@ class TitleReader:
         generic = [*nouns, *markers, *table.words_for("modifier", *named)]
         generic += [verb + marker for verb in verbs for marker in markers]  # 改进型
         self._is_verb = Phrases({verb: True for verb in verbs if len(verb) > 1} | dict.fromkeys(generic, False))
+        self._headline_words = set(table.words_for("headline"))
         self._nouns, self._markers = phrase_set(nouns), phrase_set(markers)
         makers = (noun for row in ORGANISATION.attributes(table) for noun in table.words_for("noun", row))
         self._makers = phrase_set(noun for noun in makers if len(noun) > 1)
@@ -47,6 +48,7 @@ class TitleReader:
         self._actors = phrase_set(country + force for country in table.countries for force in forces)
         self._countries = phrase_set(table.countries)
         self._short_countries = {country for country in table.countries if len(country) == 1}
+        self._after_initials = set(table.words_for("short country"))
         self._copulas = phrase_set(table.words_for("copula"), "(》,")
 
     def is_name(self, title: str | None, text: str = "", names: Iterable[str] = ()) -> bool:
@@ -86,17 +88,35 @@ class TitleReader:
     def _ends_in_noun(self, words: str) -> bool:
         return bool(self._nouns.ending_at(words, len(words)) or self._markers.ending_at(words, len(words)))
 
+    def _without_nickname(self, quoted: re.Match[str]) -> str:
+        """A nickname is short, and stands by a code or a noun. What else a title quotes is among its words."""
+        before, after = quoted.string[: quoted.start()].rstrip(), quoted.string[quoted.end() :]
+        if self._ends_in_noun(quoted.string) or _CODE.match(before[-1:]):
+            return "_"
+        return "_" if (after or len(before) < 2) and _length(quoted[0]) <= _LONGEST_NICKNAME else quoted[0]
+
+    def _opens_as_news(self, words: str) -> bool:
+        """Only a headline puts a country's initial before a kind of thing, or a quotation: 俄轰炸机…, 美推“…”."""
+        if words[:1] not in self._short_countries or self._countries.starting_at(words, 0) != words[0]:
+            return False
+        if words[1:2] in self._after_initials or self._markers.starting_at(words, 1):  # 美制, 德式
+            return False
+        return len(self._nouns.starting_at(words, 1)) > 1 or "“" in words[1:3]
+
     def _is_short(self, words: str) -> bool:
         return all(_length(spelling) <= _MOST_IN_A_FREE_NAME for spelling in words.split("/"))
 
     def _is_designation(self, words: str) -> bool:
         if _PUNCTUATED.search(words) or _COMPARES.search(words) or _ENGLISH_SENTENCE.search(words):
             return False
+        if self._opens_as_news(words) or not self._headline_words.isdisjoint(
+            self._is_verb.find(_QUOTED.sub("_", words))
+        ):
+            return False
         ends_in_noun = self._ends_in_noun(words)
         if ends_in_noun and (makers := self._makers.spans(words)):  # 米里设计局 米-2直升机
             words = words[makers[0][1] :].strip()
-        # A nickname stands by a code or a noun; what a headline quotes at its end is one of its words.
-        words = _QUOTED.sub(lambda quoted: "_" if words[quoted.end() :] or quoted.start() < 2 else "名", words)
+        words = _QUOTED.sub(self._without_nickname, words)
         known = self._is_verb.find(words)
         explained = sum(_length(word) for word in known if not self._is_verb[word])
         unexplained = max(0, _length(words) - explained) // (words.count("/") // 2 + 1)
