@@ -1,4 +1,4 @@
-"""Word, PDF and HTML files, made here."""
+"""Word and HTML files, made here."""
 
 from email.message import EmailMessage
 
@@ -7,13 +7,10 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from wuku.errors import WukuError, WukuWarning
+from wuku.errors import WukuError
 from wuku.io import word
 from wuku.io.html import main_text
 from wuku.io.inputs import read_upload
-from wuku.io.layout import Reflowed
-from wuku.outputs.facts import facts_of
-from wuku.records import Span
 
 LEAD = "红松-3运输机是白桦航空工业公司研制的大型运输机，于2009年12月17日首飞。"
 BODY = [
@@ -32,21 +29,6 @@ PAGE = f"""<!DOCTYPE html><html><head><meta charset="gbk"><title>红松-3运输�
 <ul><li><a href="/2">另一条新闻：冷杉-22战斗机今天首飞成功</a></li></ul>
 <div class="footer">版权所有，未经许可不得转载</div></body></html>"""
 PARAGRAPHS = [LEAD, *BODY, "红松-3A", "全长：47米", "推力：10⁵牛", "乘员：3人"]
-
-
-def pdf(*pages):
-    """A page is a list of (x, y, text), set in a font that PDF readers know by name."""
-    font = """<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font
-    /Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/W[1 95 500]
-    /FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6/Ascent 880/Descent -120>>>>]>>"""
-    kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for page in pages:
-        ink = "".join(f"BT /F 12 Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n" for x, y, text in page)
-        layout = f"/MediaBox[0 0 595 842]/Resources<</Font<</F {font}>>>>/Contents {len(objects) + 2} 0 R"
-        objects += [f"<</Type/Page/Parent 2 0 R{layout}>>", f"<</Length {len(ink)}>>stream\n{ink}\nendstream"]
-    body = "".join(f"{number} 0 obj\n{item}\nendobj\n" for number, item in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def test_a_page_gives_its_main_text_with_headings_and_rows():
@@ -90,38 +72,43 @@ def test_word_keeps_order_tables_and_revisions(tmp_path, monkeypatch):
         read_upload("a.docx", content)
 
 
-def test_a_pdfs_sentence_runs_over_its_pages_and_a_fact_has_its_page(table):
-    first = [
-        (250, 810, "内部资料"),
-        (72, 140, "概况"),
-        (72, 120, LEAD[:16]),
-        (72, 100, LEAD[16:31]),
-        (290, 40, "- 1 -"),
-    ]
-    second = [(250, 810, "内部资料"), (72, 740, LEAD[31:]), (72, 700, "全长"), (200, 700, "47米"), (280, 40, "第 2 页")]
-    with pytest.warns(WukuWarning, match="no text layer, and are not read: 3"):
-        (document,) = read_upload("a.pdf", pdf(first, second, []))
-    view = Reflowed(document.text)
-    assert view.text.split("\n")[:4] == ["内部资料", "概况", LEAD, "全长：47米"]
-    words = ("2009年12月17日", "47米")
-    spans = [Span(start := view.text.index(text), start + len(text), text, "长度", "甲") for text in words]
-    document.spans = view.in_source(spans)
-    assert [(fact.text, fact.page) for fact in facts_of(document, table)] == [(words[0], 1), (words[1], 2)]
-
-
-def test_a_scan_is_refused_by_name():
-    with pytest.raises(WukuError, match="扫描.pdf: has no text layer"):
-        read_upload("扫描.pdf", pdf([], []))
-
-
-def test_the_cells_of_a_pdfs_table_are_told_by_where_they_stand():
-    pairs = [(72, 700, "全长"), (151, 700, "47米"), (72, 680, "最大起飞重量"), (151, 680, "220吨"), (72, 660, "对比")]
-    grid = [(72, 640, "型号"), (200, 640, "全长"), (300, 640, "翼展"), (72, 620, "乙-2"), (290, 620, "50米")]
-    (document,) = read_upload("a.pdf", pdf(pairs + grid))
-    assert document.text.split("\n") == ["全长：47米", "最大起飞重量：220吨", "对比", "乙-2", "翼展：50米"]
-
-
 def test_deep_nesting_is_read_or_refused():
     assert main_text("<font>" * 400 + "<div>" * 200 + LEAD).paragraphs == [LEAD]
     with pytest.raises(WukuError, match="a.html: the page nests"):
         read_upload("a.html", ("<div>" * 3000 + LEAD).encode())
+
+
+@pytest.mark.parametrize(
+    ("html", "stated"),
+    [
+        ("<title>红松-3_某报</title><h1>某报社</h1><h2>红松-3</h2>", ("红松-3", None, None)),
+        ("<title>红松-3 - 某报</title><h1>某报</h1>", ("红松-3", None, None)),
+        ("<h2>红松-3</h2><ul><li><a href=/2>别的新闻</a> 2020-01-01</ul>", (None, None, None)),
+        (
+            "<!-- saved from url=(0022)https://news.example/1 --><h1>甲</h1><p>2020年5月1日 10:20 来源：某报",
+            ("甲", "https://news.example/1", "2020-05-01"),
+        ),
+    ],
+)
+def test_a_page_has_only_its_own_title_address_and_date(html, stated):
+    page = main_text(f"{html}<p>{LEAD}")
+    assert (page.title, page.url, page.date) == stated
+
+
+def test_wrapped_lines_are_joined_but_never_to_a_row(tmp_path):
+    value = "三具电磁弹射器，四道阻拦索，两部升降机，以及若干"
+    source = docx.Document()
+    for cell, text in zip(source.add_table(1, 2).rows[0].cells, ["设施", value], strict=True):
+        cell.text = text
+    for line in (LEAD[:25], LEAD[25:]):
+        source.add_paragraph(line)
+    source.save(tmp_path / "a.docx")
+    html = f"<table><tr><td>设施<td>{value}</table><p>{LEAD[:25]}<br>{LEAD[25:]}"
+    for name, content in {"a.docx": (tmp_path / "a.docx").read_bytes(), "a.html": html.encode()}.items():
+        (document,) = read_upload(name, content)
+        assert (document.text, document.may_be_wrapped) == (f"设施：{value}\n{LEAD}", False)
+
+
+def test_a_link_over_rows_is_kept_as_their_heading():
+    html = "<p><a href=/1>红松-3</a><table><tr><td>全长<td>47米</table><p><a href=/>首页</a>"
+    assert main_text(html).paragraphs == ["红松-3", "全长：47米"]

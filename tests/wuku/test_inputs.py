@@ -179,3 +179,10 @@ def test_text_is_read_under_any_name_once_there_is_a_text():
 def test_front_matter_gives_the_title_and_date():
     (document,) = read_upload("a.markdown", '---\ntitle: "红松-3"\ndate: 2020-05-01\n---\n全长47米。'.encode())
     assert (document.title, document.extra) == ("红松-3", {"date": "2020-05-01"})
+
+
+def test_every_bad_file_of_a_folder_is_named_at_once(tmp_path):
+    for name in ("a.pdf", "b.txt", "c.docx"):
+        (tmp_path / name).write_text("x")
+    with pytest.raises(WukuError, match="(?s)2 of its files cannot be read:.*a.pdf: is not.*c.docx: is not"):
+        read(".")

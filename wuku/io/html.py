@@ -3,10 +3,15 @@
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
+import lxml.html
+
 from wuku.errors import WukuError
+from wuku.io.metadata import page_date, page_title, page_url
 from wuku.io.tables import Row, html_grid, plain_grid, table_lines
+from wuku.io.wrapping import paragraphs
 from wuku.text.superscripts import raised
 
 _BLOCKS = {
@@ -26,6 +31,8 @@ _LONGEST_CELL = 300  # characters; a table with more in a cell lays out the page
 _ANCHOR = 10  # letters, which tell a line of the main text from a line of a menu
 _LONGEST_NAME = 16  # characters; a longer link on a line of its own is the headline of another page
 _DEEPEST = 256
+_BYLINE_REACH = 6  # lines, from the title
+_PAIR = re.compile("[^：，。]{2,10}：[^。]{1,40}")
 _SHORT_PAGE = 250  # characters; in less, trafilatura tells nothing apart
 
 
@@ -73,7 +80,9 @@ class _Lines:
         elif child.tag in _BLOCKS:
             self._end_line()
             if child.tag == "pre":
-                self.lines += (_Line(line, "prose") for line in child.text_content().splitlines() if line.strip())
+                self.lines += (
+                    _Line(line.strip(), "prose") for line in child.text_content().splitlines() if line.strip()
+                )
             elif rows := _grid(child) if child.tag == "table" else _definitions(child) if child.tag == "dl" else []:
                 self.lines += (_Line(_cell_text(caption), "row") for caption in child.findall("caption"))
                 self.lines += (_Line("".join(line), "row") for line in table_lines(rows))
@@ -122,6 +131,13 @@ def _grid(table: Any) -> list[Row]:
     return grid if is_infobox or all(len(cell.value) <= _LONGEST_CELL for row in grid for cell in row) else []
 
 
+def _main_words(root: Any) -> str | None:
+    warnings.filterwarnings("ignore", "SOCKS support")  # from trafilatura's downloader, which is not used
+    import trafilatura
+
+    return trafilatura.extract(root, fast=True, include_comments=False)
+
+
 def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
     """All that lies between the first and last lines of `main`, with the headings and rows that adjoin them."""
     main = _NOT_WORDS.sub("", main)
@@ -135,7 +151,8 @@ def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
     def adjoins(index: int) -> bool:
         if not 0 <= index < len(lines) or lines[index].kind == "links":
             return False
-        return lines[index].kind != "prose" or _NOT_WORDS.sub("", lines[index].text) in main
+        text, kind = lines[index]
+        return kind != "prose" or bool(_PAIR.fullmatch(text)) or _NOT_WORDS.sub("", text) in main
 
     first = next(anchors(range(len(lines))), 0)
     last = next(anchors(range(len(lines) - 1, -1, -1)), len(lines) - 1)
@@ -148,10 +165,6 @@ def _main_lines(lines: list[_Line], main: str) -> list[_Line]:
 
 def main_text(html: str) -> MainText:
     """Trafilatura tells where the main text lies. It loses cells and joins digits, so the lines are made here."""
-    warnings.filterwarnings("ignore", "SOCKS support")  # from trafilatura's downloader, which is not used
-    import lxml.html
-    import trafilatura
-
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (root := lxml.etree.fromstring(html.encode(errors="replace"), parser)) is None:
         return MainText(None, [])
@@ -159,16 +172,18 @@ def main_text(html: str) -> MainText:
     if root.xpath(f"boolean({'/*' * _DEEPEST})"):
         raise WukuError(f"the page nests its elements more than {_DEEPEST} deep")
     lines = _Lines(root).lines
-    top_headings = [line.text for line in lines if line.kind == "h1"]
-    # The day on which a page was first published, and only where the page marks it as such
-    dating = {"original_date": True, "extensive_search": False}
-    found: Any = trafilatura.bare_extraction(
-        root, include_comments=False, with_metadata=True, date_extraction_params=dating
-    )
-    if found and sum(len(line.text) for line in lines if line.kind != "links") > _SHORT_PAGE:
-        lines = _main_lines(lines, found.text or "")
-    else:
-        lines = [line for line in lines if line.kind != "links"]
-    title = top_headings[0] if len(top_headings) == 1 else found.title if found and not top_headings else None
-    paragraphs = [line.text for line in lines if (line.kind, line.text) != ("h1", title)]
-    return MainText(title, paragraphs, found and found.url, found and found.date)
+    title = page_title(root, [(line.kind, line.text) for line in lines if line.kind in _HEADINGS])
+    top = next((index for index, line in enumerate(lines) if line.text == title), 0)
+    url, date = page_url(root, html), page_date(root, [line.text for line in lines[top : top + _BYLINE_REACH]])
+    is_long = sum(len(line.text) for line in lines if line.kind != "links") > _SHORT_PAGE
+    if is_long and (main := _main_words(root)):
+        lines = _main_lines(lines, main)
+    else:  # a link over some rows names their thing
+        ahead = pairwise([*lines, _Line("", "prose")])
+        lines = [line for line, following in ahead if line.kind != "links" or following.kind == "row"]
+    texts: list[str] = []
+    for kind, run in groupby(
+        (line for line in lines if (line.kind, line.text) != ("h1", title)), lambda line: line.kind
+    ):
+        texts += (paragraphs if kind == "prose" else list)([line.text for line in run])
+    return MainText(title, texts, url, date)

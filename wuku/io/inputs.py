@@ -89,17 +89,30 @@ class Inputs:
     def __iter__(self) -> Iterator[Document]:
         with DistinctIds() as ids:
             for position, (source, parts) in enumerate(zip(self.sources, self._parts, strict=True), 1):
-                empty = []
-                for part in parts:
-                    document = None
-                    for document in self._read(part, position, ids):
-                        yield document
-                    if document is None and part is not STANDARD_INPUT:  # a pipe may rightly bring nothing
-                        empty.append(part)
-                if len(empty) == len(parts):
-                    raise InputError(source, None, "holds no text")
-                for part in empty:
-                    warn(part, "holds no text")
+                yield from self._read_all(source, parts, position, ids)
+
+    def _read_all(
+        self, source: str, parts: Sequence[Path | str], position: int, ids: DistinctIds
+    ) -> Iterator[Document]:
+        """All the bad files of a folder are named at once, so that one more run is enough."""
+        empty, faults = [], []
+        for part in parts:
+            document = None
+            try:
+                for document in self._read(part, position, ids):
+                    yield document
+            except InputError as error:
+                faults.append(error)
+            if document is None and part is not STANDARD_INPUT:  # a pipe may rightly bring nothing
+                empty.append(part)
+        if len(faults) > 1:
+            raise InputError(
+                source, None, "\n  ".join([f"{len(faults):,} of its files cannot be read:", *map(str, faults)])
+            )
+        if faults or len(empty) == len(parts):
+            raise faults[0] if faults else InputError(source, None, "holds no text")
+        for part in empty:
+            warn(part, "holds no text")
 
     def _read(self, part: Path | str, position: int, ids: DistinctIds) -> Iterator[Document]:
         if isinstance(part, str):

@@ -118,6 +118,11 @@ def _text(path: Path, reading: Reading) -> Iterator[Record]:
         yield Record(front_matter(text) | {"text": text})
 
 
+def _laid_out(text: str) -> dict[str, Any]:
+    """The fields of a text in which each line break ends a paragraph."""
+    return {"text": text, "paragraphs": [text]}
+
+
 def _page_record(path: Path, html: str) -> Record:
     from wuku.io.html import main_text
 
@@ -126,7 +131,7 @@ def _page_record(path: Path, html: str) -> Record:
     except WukuError as error:
         raise InputError(path, None, str(error)) from error
     fields = {"title": page.title, "url": page.url, "date": page.date}
-    return Record({"text": "\n".join(page.paragraphs)} | {name: item for name, item in fields.items() if item})
+    return Record(_laid_out("\n".join(page.paragraphs)) | {name: item for name, item in fields.items() if item})
 
 
 def _saved_page(path: Path, content: bytes, reading: Reading) -> Record:
@@ -154,14 +159,14 @@ def _page_archive(path: Path, reading: Reading) -> Iterator[Record]:
 def _word(path: Path, _: Reading) -> Iterator[Record]:
     from wuku.io.word import read_word
 
-    yield Record({"text": read_word(path)})
+    yield Record(_laid_out(read_word(path)))
 
 
 def _pdf(path: Path, _: Reading) -> Iterator[Record]:
     from wuku.io.pdf import read_pdf
 
     text, page_starts = read_pdf(path)
-    yield Record({"text": text, "paragraphs": [text], "page_starts": page_starts})
+    yield Record(_laid_out(text) | {"page_starts": page_starts})
 
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {

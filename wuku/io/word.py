@@ -1,12 +1,14 @@
 """The text of a Word document, as it reads with its tracked changes accepted."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from wuku.errors import InputError, warn
 from wuku.io.tables import Cell, Row, spread, table_lines
+from wuku.io.wrapping import paragraphs
 from wuku.text.superscripts import raised
 
 MAX_XML_BYTES = 200_000_000
@@ -38,14 +40,25 @@ def _run_text(run: Any) -> str:
     return raised(text) if _setting(run, "rPr", "vertAlign") == "superscript" else text
 
 
+def _style(block: Any) -> object:
+    """What the lines of one wrapped paragraph share. A table or an item of a list shares it with nothing."""
+    is_alone = block.tag == f"{_W}tbl" or block.find(f"{_W}pPr/{_W}numPr") is not None
+    return object() if is_alone else _setting(block, "pPr", "pStyle")
+
+
 def _lines(container: Any) -> Iterator[str]:
-    for block in _outermost(container, "p", "tbl"):
-        if block.tag == f"{_W}tbl":
-            yield from map("".join, table_lines(_grid(block)))
+    """Text that was pasted from a PDF has a paragraph for each line. A text box follows the text that it is tied to."""
+    for _, group in groupby(_outermost(container, "p", "tbl"), _style):
+        blocks = list(group)
+        if blocks[0].tag == f"{_W}tbl":
+            yield from map("".join, table_lines(_grid(blocks[0])))
             continue
-        yield from filter(None, map(str.strip, "".join(map(_run_text, _outermost(block, "r"))).split("\n")))
-        for box in _outermost(block, "txbxContent"):
-            yield from _lines(box)
+        lines: list[str] = []
+        for block in blocks:
+            lines += map(str.strip, "".join(map(_run_text, _outermost(block, "r"))).split("\n"))
+            if boxed := [line for box in _outermost(block, "txbxContent") for line in _lines(box)]:
+                lines += ["", *boxed, ""]
+        yield from filter(None, paragraphs(lines))
 
 
 def _grid(table: Any) -> list[Row]:

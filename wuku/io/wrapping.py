@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 _WIDEST_MARGIN = 250  # columns, of which a Chinese character takes two
 _NEIGHBOURS = 2  # on each side, which show where the margin is
@@ -91,3 +91,15 @@ def unwrap(words: str) -> str:
 def joint(line: str, following: str) -> str:
     """What stands in the place of a soft break between two stripped lines."""
     return unwrap(f"{line[-1]}\n{following[0]}")[1:-1]
+
+
+def line_ends(lines: Sequence[str], measured: Sequence[int] = ()) -> list[str]:
+    """What follows each of some stripped lines: a line break, or else its joint with the next."""
+    soft = set(soft_breaks("\n".join(lines), measured))
+    ends = accumulate(len(line) + 1 for line in lines)
+    return [joint(*lines[index : index + 2]) if end - 1 in soft else "\n" for index, end in enumerate(ends)]
+
+
+def paragraphs(lines: Sequence[str]) -> list[str]:
+    """Some stripped lines, with those that were wrapped joined."""
+    return "".join(line + end for line, end in zip(lines, line_ends(lines), strict=True)).split("\n")[:-1]

@@ -1,12 +1,12 @@
 """A PDF's lines as paragraphs, and its tables as lines."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from wuku.io.pdf.lines import Piece
 from wuku.io.pdf.rows import Stack, columns_of, find_rows, is_prose
 from wuku.io.tables import plain_grid, table_lines
-from wuku.io.wrapping import joint, soft_breaks
+from wuku.io.wrapping import joint, line_ends
 
 Part = tuple[int, str]  # a page, and some text of it, with the break or space that follows
 
@@ -47,27 +47,25 @@ def _prose(pieces: Iterable[Piece]) -> Iterator[Part]:
     for _, group in groupby(pieces, lambda piece: round(piece.size)):
         lines = list(group)
         widths = [_width(lines, index) for index in range(len(lines))]
-        soft = set(soft_breaks("\n".join(line.text for line in lines), widths))
-        for index, end in enumerate(accumulate(len(line.text) + 1 for line in lines)):
-            line = lines[index]
-            yield line.page, line.text + (joint(line.text, lines[index + 1].text) if end - 1 in soft else "\n")
+        ends = line_ends([line.text for line in lines], widths)
+        yield from ((line.page, line.text + end) for line, end in zip(lines, ends, strict=True))
 
 
-def _blocks(pieces: Iterable[Piece]) -> Iterator[list[list[Stack]] | Piece]:
-    """Each table by its columns, and each line of prose."""
-    for is_table, group in groupby(find_rows(pieces), lambda row: len(row) > 1):
-        rows = list(group)
-        if is_table and not is_prose(columns_of(rows)[0]):
-            yield columns_of(rows)
+def _parts(pieces: Iterable[Piece]) -> Iterator[Part]:
+    prose: list[Piece] = []
+    for has_cells, group in groupby(find_rows(pieces), lambda row: len(row) > 1):
+        columns = columns_of(rows := list(group))
+        if has_cells and not is_prose(columns[0]):
+            yield from (*_prose(prose), *_table(columns))
+            prose = []
             continue
         for _, on_page in groupby(rows, lambda row: row[0][0].page):
-            yield from (line for column in columns_of(list(on_page)) for cell in column for line in cell)
+            prose += (line for column in columns_of(list(on_page)) for cell in column for line in cell)
+    yield from _prose(prose)
 
 
 def text_and_page_starts(pieces: Iterable[Piece], pages: int) -> tuple[str, list[int]]:
-    parts: list[Part] = []
-    for is_line, blocks in groupby(_blocks(pieces), lambda block: isinstance(block, Piece)):
-        parts += _prose(blocks) if is_line else (part for table in blocks for part in _table(table))  # type: ignore[arg-type]
+    parts = list(_parts(pieces))
     starts, offset = [0], 0
     for page, text in parts:
         starts += [offset] * (page - len(starts))
