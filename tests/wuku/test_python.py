@@ -116,3 +116,23 @@ def test_columns_may_be_numbered_and_hold_arrays(extractor, tmp_path):
     (stored,) = extractor.extract(pandas.read_parquet(tmp_path / "a.parquet"))
     (numbered,) = extractor.extract(pandas.DataFrame([[TEXT]]), column=0)
     assert stored.text == numbered.text == TEXT
+
+
+def test_a_row_and_a_named_index_are_read_like_a_frame(extractor, news):
+    news = news.assign(id=[7, None, 8])
+    rows = [news.iloc[2], next(news[2:].itertuples()), news[2:].set_index("标题")]
+    for texts in (*rows[::2], rows[:1], rows[1:2]):
+        (document,) = extractor.extract(texts)
+        assert (document.title, document.text, document.id) == ("99", TEXT, 8)
+
+
+def test_a_column_of_numbers_and_words_can_be_saved(extractor, tmp_path):
+    extractor.extract_frame(pandas.DataFrame({"正文": [TEXT] * 3, "期": [1, "增刊", None]})).to_parquet(tmp_path / "a")
+    assert pandas.read_parquet(tmp_path / "a")["期"].drop_duplicates().fillna("").tolist() == ["1", "增刊", ""]
+
+
+def test_a_mistaken_call_says_what_to_do(extractor, tmp_path):
+    levels = pandas.DataFrame([[TEXT]], columns=pandas.MultiIndex.from_tuples([("a", "正文")]))
+    for arguments, advice in [((levels,), "droplevel"), ((tmp_path,), "wuku.read"), ((TEXT, 90), "between 0 and 1")]:
+        with pytest.raises(wuku.WukuError, match=advice):
+            extractor.extract(*arguments)

@@ -1,28 +1,27 @@
 """The extractor that `wuku.load` returns."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from wuku.errors import WukuError
 from wuku.extraction.batches import Batch, in_batches
 from wuku.extraction.folder import ModelFolder
 from wuku.extraction.reader import DocumentReader
-from wuku.io.fields import Columns, as_keywords, with_usual_names
-from wuku.io.frames import as_frame, frame_records, is_missing, other_columns
-from wuku.io.jsonl import to_document
+from wuku.extraction.rows import RowReader
+from wuku.extraction.sections import SectionReader
+from wuku.io.fields import Columns
+from wuku.io.frames import as_frame, other_columns
 from wuku.io.layout import Reflowed
-from wuku.io.limits import check_size
+from wuku.io.texts import Texts, as_documents
 from wuku.outputs.facts import facts_of
 from wuku.outputs.frames import facts_frame
-from wuku.records import Document, Entry, Fact, Triple
+from wuku.records import Document, Fact, Triple
+from wuku.values.types import attributes_where
 
 if TYPE_CHECKING:
     import pandas
-
-Text = str | Mapping[str, Any] | Document | Entry | None
-Texts = Text | Iterable[Text]
 
 
 class Extractor:
@@ -35,6 +34,9 @@ class Extractor:
         self.finds_facts = self._reader.finds_facts  # or else only entities
         self.uses_torch = self._reader.uses_torch
         self.min_confidence = self._reader.min_confidence  # the floor where none is given
+        self._rows = RowReader(self.table, self.labels)
+        names = [row.name for row in attributes_where(self.table, lambda kind: kind.is_subject)]
+        self._sections = SectionReader(self._reader.read, names)
 
     def extract(self, texts: Texts, min_confidence: float | None = None, **columns: str | None) -> list[Document]:
         """A document with spans and facts for each text: a string, a dict, or a row of a DataFrame or Series.
@@ -46,7 +48,9 @@ class Extractor:
 
     def stream(self, texts: Texts, min_confidence: float | None = None, **columns: str | None) -> Iterator[Document]:
         """As `extract`, for more texts than memory holds."""
-        for batch in in_batches(_documents(texts, Columns.named(**columns))):
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise WukuError(f"min_confidence must lie between 0 and 1, not {min_confidence}")
+        for batch in in_batches(as_documents(texts, Columns.named(**columns))):
             for document in self.read(batch, min_confidence):
                 document.facts = self.facts(document)
                 document.triples = [Triple(fact.subject, *fact[1:3]) for fact in document.facts if fact.subject]
@@ -67,35 +71,13 @@ class Extractor:
         views = [Reflowed(document.text, document.may_be_wrapped) for document in batch]
         reflowed = [replace(document, text=view.text) for document, view in zip(batch, views, strict=True)]
         for document, view, done in zip(batch, views, self._reader.read(reflowed, min_confidence), strict=True):
+            if self.finds_facts:
+                rows = self._rows.find(done.text)
+                self._sections.reread(done, rows, min_confidence)
+                self._rows.relabel(done, rows)
             document.spans = view.in_source(done.spans)
         return batch
 
     def facts(self, document: Document) -> list[Fact]:
         """An extracted document's triples with their evidence; or its entities, if the model finds no facts."""
         return facts_of(document, self.table, self.finds_facts)
-
-
-def _documents(texts: Texts, columns: Columns) -> Iterator[Document]:
-    items: Iterable[tuple[str | int, Text]]
-    if (frame := as_frame(texts, columns)) is not None:
-        items = frame_records(frame, columns)
-    else:
-        several = texts if isinstance(texts, Iterable) and not isinstance(texts, str | bytes | Mapping) else [texts]
-        items = ((str(number), text) for number, text in enumerate(several, 1))  # type: ignore[misc]
-    for label, text in items:
-        try:
-            check_size(document := _document(text, label, columns))
-        except ValueError as error:
-            raise WukuError(f"text {label}: {as_keywords(error)}") from error
-        yield document
-
-
-def _document(text: Text, label: str | int, columns: Columns) -> Document:
-    if isinstance(text, Document):
-        return replace(text, spans=[], doubts=[], triples=[], facts=[], extra=dict(text.extra))
-    if isinstance(text, Entry):
-        return to_document(text.to_json(), label)
-    if isinstance(text, Mapping):
-        cells = {str(name): None if is_missing(cell) else cell for name, cell in text.items()}
-        return to_document({"id": label} | with_usual_names(cells, columns), label)
-    return _document({"text": text}, label, Columns())

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from wuku.errors import WukuError
@@ -12,17 +12,23 @@ if TYPE_CHECKING:
     import pandas
 
 
-def as_frame(texts: object, columns: Columns) -> "pandas.DataFrame | None":
-    """A DataFrame or Series as a DataFrame with a column of texts, and anything else as None."""
-    if (pandas := sys.modules.get("pandas")) is None:  # whoever has a DataFrame has imported it
+def _is(item: object, kind: str) -> bool:
+    pandas = sys.modules.get("pandas")  # whoever has a DataFrame has imported it
+    return pandas is not None and isinstance(item, getattr(pandas, kind))
+
+
+def as_frame(texts: Any, columns: Columns) -> "pandas.DataFrame | None":
+    """A DataFrame, a Series of texts or one row as a DataFrame with a column of texts, and anything else as None."""
+    if _is(texts, "Series"):
+        is_row = texts.index.dtype.kind == "O" and columns.holding_text(map(str, texts.index))
+        texts = texts.to_frame().T.infer_objects() if is_row else texts.to_frame(columns.text or "text")
+    if not _is(texts, "DataFrame"):
         return None
-    if isinstance(texts, pandas.Series):
-        return texts.to_frame(columns.text or "text")
-    if not isinstance(texts, pandas.DataFrame):
-        return None
+    if texts.columns.nlevels > 1:
+        raise WukuError("the DataFrame has several levels of columns; give it one, as with droplevel(0, axis=1)")
     frame = texts.rename(columns=str)
     try:
-        columns.check(list(frame.columns))
+        columns.check(list(_with_index(frame).columns))
     except ValueError as error:
         raise WukuError(f"the DataFrame {as_keywords(error)}") from error
     if repeated := list(frame.columns[frame.columns.duplicated()]):
@@ -30,25 +36,43 @@ def as_frame(texts: object, columns: Columns) -> "pandas.DataFrame | None":
     return frame
 
 
-def is_missing(cell: object) -> bool:
-    """Whether this is one of the things that pandas leaves in an empty cell."""
+def _with_index(frame: "pandas.DataFrame") -> "pandas.DataFrame":
+    """A named index is read like a column, since set_index("标题") leaves a title there."""
+    named = [name for name in frame.index.names if isinstance(name, str) and name not in frame.columns]
+    return frame.assign(**{name: frame.index.get_level_values(name) for name in named})
+
+
+def as_record(item: Any) -> Mapping[Any, Any] | None:
+    """The cells of a dict, or of a row that iterrows or itertuples gave. A missing cell is None."""
+    cells = item.to_dict() if _is(item, "Series") else item._asdict() if hasattr(item, "_asdict") else item
+    if not isinstance(cells, Mapping):
+        return None
+    return {str(name): None if _is_missing(cell) else cell for name, cell in cells.items()}
+
+
+def _is_missing(cell: object) -> bool:
     pandas = sys.modules.get("pandas")
     return math.isnan(cell) if isinstance(cell, float) else pandas is not None and pandas.isna(cell) is True
 
 
 def frame_records(frame: "pandas.DataFrame", columns: Columns) -> Iterator[tuple[str | int, dict[str, Any]]]:
-    """Each row's label, as an id, and its cells. A missing cell is None."""
-    names = list(frame.columns)
-    worded = [*columns.holding_text(names), field_names(names, columns).get("title")]
-    cells = frame.astype(object).where(frame.notna(), None)
+    """Each row's label, as an id, and its cells."""
+    cells = _with_index(frame).astype(object)
+    names = list(cells.columns)
+    fields = field_names(names, columns)
+    worded = [*columns.holding_text(names), fields.get("title")]
     for label, row in zip(frame.index.tolist(), cells.itertuples(index=False, name=None), strict=True):
         record = {name: _words(cell) if name in worded else cell for name, cell in zip(names, row, strict=True)}
+        if isinstance(number := record.get(fields.get("id", "")), float) and number.is_integer():
+            record[fields["id"]] = int(number)  # one empty cell makes floats of a column of whole numbers
         yield label if isinstance(label, str | int) else str(label), record
 
 
 def _words(cell: Any) -> Any:
     """A list that has been through Parquet comes back as an array."""
-    return str(cell) if isinstance(cell, int | float) else cell.tolist() if hasattr(cell, "tolist") else cell
+    if isinstance(cell, str | bytes | list | None) or _is_missing(cell):
+        return cell
+    return cell.tolist() if getattr(cell, "ndim", 0) else str(cell)
 
 
 def other_columns(frame: "pandas.DataFrame", columns: Columns) -> "pandas.DataFrame":

@@ -24,4 +24,10 @@ def facts_frame(facts: Iterable[Fact], source: "pandas.DataFrame | None" = None)
     if source is None:
         source = pandas.DataFrame([fact.extra or {} for fact in facts], index=frame.index)
     further = source.reset_index(drop=True).rename(columns=lambda name: extra_column(str(name)))
-    return pandas.concat([frame, further], axis=1).set_axis(source.index)
+    return pandas.concat([frame, *(_typed(column) for _, column in further.items())], axis=1).set_axis(source.index)
+
+
+def _typed(column: "pandas.Series") -> "pandas.Series":
+    """A column that mixes numbers and words, as one from Excel often does, becomes text, or Parquet would refuse it."""
+    kinds = set(map(type, column.dropna())) if column.dtype == object else set()
+    return column.astype("string") if len(kinds) > 1 and not kinds <= {int, float} else column
