@@ -8,6 +8,8 @@ from typing import NamedTuple, TypeVar
 import torch
 from torch import distributed, nn
 
+from wuku.errors import WukuError
+
 T = TypeVar("T")
 
 
@@ -17,11 +19,11 @@ class ProcessGroup(NamedTuple):
 
     @property
     def is_main(self) -> bool:
-        """Only the leader scores, logs and saves."""
+        """Only the main process scores, logs and saves."""
         return self.rank == 0
 
     def broadcast(self, value: T) -> T:
-        """The leader's value, in every process."""
+        """The main process's value, in every process."""
         values = [value]
         if self.size > 1:
             distributed.broadcast_object_list(values)
@@ -42,7 +44,11 @@ def join_group(device: torch.device) -> Iterator[ProcessGroup]:
     if not distributed.is_torchelastic_launched():
         yield SINGLE_PROCESS
         return
+    if device.type == "mps":
+        raise WukuError("processes cannot share gradients on a Mac's GPU; run without torchrun, or add --device cpu")
     if device.type == "cuda":
+        if (processes := int(os.environ["LOCAL_WORLD_SIZE"])) > (count := torch.cuda.device_count()):
+            raise WukuError(f"each of the {processes} processes needs a GPU, but this machine has {count}")
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if device.type == "cuda" and distributed.is_nccl_available() else "gloo")
     try:

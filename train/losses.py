@@ -25,18 +25,44 @@ _FORBIDDEN = -50.0  # as good as impossible
 
 
 def log_partition(crf: CRF, emissions: Tensor, mask: Tensor) -> Tensor:
-    """log Z of each sequence. A step is one matrix product of scaled probabilities: far quicker than logsumexp."""
+    """log Z of each sequence, from matrix products of scaled probabilities: far quicker than logsumexp."""
     lengths = mask.sum(1)
     opens, closes = (torch.arange(mask.size(1), device=mask.device) == at for at in (0, lengths[:, None] - 1))
     scores = emissions + opens[..., None] * crf.start_transitions + closes[..., None] * crf.end_transitions
     peaks = scores.detach().amax(-1, keepdim=True)  # (batch, length, 1)
     weights, transitions = (scores - peaks).clamp(min=_FORBIDDEN).exp(), crf.transitions.clamp(min=-30).exp()
+    log_sum = _log_sum_by_steps if emissions.is_cpu else _log_sum_by_halving
+    return log_sum(weights, transitions, mask) + (peaks[..., 0] * mask).sum(1)
+
+
+def _log_sum_by_steps(weights: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
+    """The log of the summed weights of all paths, by the forward algorithm. It does the least arithmetic."""
     forward, scales = None, []
     for weight in weights.unbind(1):  # (batch, tags)
         forward = weight if forward is None else (forward @ transitions) * weight
         scales.append(forward.sum(-1, keepdim=True))
         forward = forward / scales[-1] + 1e-18  # products of tinier numbers are denormal, and slow
-    return ((torch.cat(scales, 1).log() + peaks[..., 0]) * mask).sum(1)
+    return (torch.cat(scales, 1).log() * mask).sum(1)
+
+
+def _log_sum_by_halving(weights: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
+    """The same sum in log2(length) rounds, for a GPU, where launching a kernel costs more than its arithmetic.
+
+    Each token is a matrix from the tag before it to its own, and each round multiplies neighbours.
+    """
+    identity = torch.eye(len(transitions), device=mask.device)
+    follows = mask & (torch.arange(mask.size(1), device=mask.device) > 0)
+    steps = torch.where(follows[..., None, None], transitions, identity)  # (batch, length, tags, tags)
+    steps = steps * weights.masked_fill(~mask[..., None], 1)[:, :, None]
+    log_scale = weights.new_zeros(len(weights))
+    while steps.size(1) > 1:
+        if steps.size(1) % 2:
+            steps = torch.cat([steps, identity.expand_as(steps[:, :1])], 1)
+        left, right = steps.unflatten(1, (-1, 2)).unbind(2)
+        products = left @ right
+        scales = products.detach().amax((2, 3), keepdim=True)
+        steps, log_scale = products / scales, log_scale + scales.log().sum((1, 2, 3))
+    return log_scale + steps.sum((1, 2, 3)).log()
 
 
 def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, allowed: Tensor, mask: Tensor, doubt_cost: float) -> Tensor:
@@ -63,7 +89,8 @@ class Objective(nn.Module):
         with precision(device, self._bf16):
             scores = self.tagger(*pad([example.ids for example in batch], device))
         tags, mask = pad([example.tags for example in batch], device)
-        if self._owners or any(example.allowed.sum() > len(example.tags) for example in batch):
+        has_doubts = self._owners or any(example.allowed.sum() > len(example.tags) for example in batch)
+        if has_doubts or not tags.is_cpu:  # pytorch-crf would launch GPU kernels for each time step
             allowed, _ = pad([example.allowed for example in batch], device)
             loss = settings.gamma * partial_loss(crf, scores.emissions, tags, allowed, mask, settings.doubt_cost)
         else:

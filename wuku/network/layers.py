@@ -29,10 +29,13 @@ class Recurrent(nn.Module):
         self.width = 2 * size if both_ways else size
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        rightward = self.rightward(states)[0]
-        if not self.leftward:
-            return rightward
-        return torch.cat([rightward, reverse(self.leftward(reverse(states, mask))[0], mask)], dim=-1)
+        # Autocast runs cuDNN's layers in fp16, even when asked for bf16, and small gradients would then vanish.
+        with torch.autocast("cuda", enabled=False):
+            states = states if states.is_cpu else states.float()
+            rightward = self.rightward(states)[0]
+            if not self.leftward:
+                return rightward
+            return torch.cat([rightward, reverse(self.leftward(reverse(states, mask))[0], mask)], dim=-1)
 
 
 def reverse(states: Tensor, mask: Tensor | None) -> Tensor:
