@@ -23,7 +23,7 @@ def load_encoder(name: str, layers: int = 0) -> tuple[Any, Vocabulary]:
         with utf8_path(Path(name)) if Path(name).is_dir() else nullcontext(name) as source:
             config = _read_config(source, layers)
             _drop_inner_dropout(config)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(source, config=config, trust_remote_code=False)
+            tokenizer = _read_tokenizer(source, config)
             tokenizer.backend_tokenizer.to_str()  # fails now, not after training, if a part of it is Python code
             encoder, report = transformers.AutoModel.from_pretrained(
                 source, config=config, dtype="float32", trust_remote_code=False, output_loading_info=True
@@ -60,6 +60,13 @@ def _read_config(source: str | Path, layers: int) -> Any:
     if getattr(config, "layer_types", None):
         config.layer_types = config.layer_types[: config.num_hidden_layers]
     return config
+
+
+def _read_tokenizer(source: str | Path, config: Any) -> Any:
+    # RoFormer's is BERT's behind a word cutter in Python, which cannot be saved. wuku looks up no words.
+    if config.model_type == "roformer":
+        return transformers.BertTokenizer.from_pretrained(source)
+    return transformers.AutoTokenizer.from_pretrained(source, config=config, trust_remote_code=False)
 
 
 def _drop_inner_dropout(config: Any) -> None:
