@@ -18,28 +18,32 @@ MAX_LINE_CHARACTERS = 20_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5")
 STANDARD_INPUT = Path("standard input")  # known by identity, so a file may have this name
 FOLDER_DRAFT = ".wuku.partial"  # a killed run can leave it in an output folder, until the next run
-_SAMPLE_BYTES, _PAGE_SAMPLE_BYTES = 200_000, 10_000
+_SAMPLE_BYTES, _JUDGED_BYTES = 200_000, 20_000
 _ASCII = bytes(range(128))
 # A few GBK characters are also valid UTF-8, for letters that no list of names has: 直-20 reads as a Hebrew vowel point.
 _GBK_AS_UTF8 = re.compile(rb"(?=(?:[\x01-\x7f]|[\xc2-\xdf][\xa1-\xbf])*\Z).*?[\xc6-\xcd\xd2-\xdf]", re.DOTALL)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def detect_encoding(source: Path | str, sample: bytes) -> str:
+def detect_encoding(source: Path | str, content: bytes) -> str:
     import chardet
 
-    guess = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
-    if guess["encoding"] is None:
-        raise InputError(source, None, "is not a text file")
-    if _GBK_AS_UTF8.match(sample):
+    is_wide = 100 * content.count(0, 0, _JUDGED_BYTES) > min(len(content), _JUDGED_BYTES)
+    sample = (content if is_wide else content.lstrip(_ASCII))[:_JUDGED_BYTES]  # ASCII tells no encoding from another
+    encoding = chardet.detect(
+        sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", empty_input_encoding="utf-8", compat_names=False
+    )["encoding"]
+    if encoding is None or is_wide and encoding != "utf-16":
+        problem = "is not a text file, or is UTF-16 with no byte-order mark; if so, pass --encoding utf-16-le"
+        raise InputError(source, None, problem)
+    if _GBK_AS_UTF8.match(content):
         raise InputError(source, None, "could be in GBK or in UTF-8; pass --encoding gbk or --encoding utf-8")
-    return guess["encoding"]
+    return encoding
 
 
 def decode(source: Path | str, content: bytes, encoding: str | None = None) -> str:
     """The text of a web page, judged by its bytes: one that was saved again often declares the wrong encoding."""
-    sample = content if b"\0" in content[:_PAGE_SAMPLE_BYTES] else content.lstrip(_ASCII)  # scripts can come first
-    return content.decode(encoding or detect_encoding(source, sample[:_PAGE_SAMPLE_BYTES]), "replace")
+    return content.decode(encoding or detect_encoding(source, content), "replace")
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
@@ -70,6 +74,11 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, s
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     return "\n".join(line for _, line in read_lines(path, encoding))
+
+
+def is_device(path: Path) -> bool:
+    """Whether `path` is a device or a pipe, which can be written to but not replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
@@ -151,7 +160,7 @@ def draft_of(path: Path) -> Iterator[Path]:
     """Give a path of the same name, whose file takes the place of `path` only when the block ends well."""
     if path.is_dir():
         raise InputError(path, None, "is a folder; name a file")
-    if path.exists() and not path.is_file():  # a device or pipe must not be replaced
+    if is_device(path):
         yield path
         return
     name, path = path.name, path.resolve()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wuku.errors import InputError
-from wuku.io.files import STANDARD_INPUT, stamp, write_file
+from wuku.io.files import STANDARD_INPUT, is_device, stamp, write_file
 
 FOLDER_RECORD = ".wuku.sha256"
 _FIRST_RECORDER = "annotate label"  # its records from before 0.3.0 name no command
@@ -63,6 +63,8 @@ class OutputGuard:
     def _recorded(self) -> dict[str, list[str]]:
         """Each line of a record has a digest, and the command that wrote that file."""
         digests: dict[str, list[str]] = {}
+        if is_device(self._output):  # Windows's NUL has no folder to keep a record in
+            return digests
         with suppress(OSError):
             for line in self._record.read_text("utf-8", "replace").splitlines():
                 written, _, command = line.partition(" ")
