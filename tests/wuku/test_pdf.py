@@ -109,6 +109,11 @@ def test_spread_letters_marks_and_keys_are_no_cells():
     assert lines(spread + rows) == ["它长47米，很大。", "1. 尺寸", "全长：47米"]
 
 
+def test_characters_that_were_drawn_late_take_their_places():
+    line = [(72, 700, "绰号"), (108, 700, "红松"), (144, 700, "的运输机。"), (96, 700, "「"), (132, 700, "」")]
+    assert lines(line) == ["绰号「红松」的运输机。"]
+
+
 def test_a_turned_page_is_read_and_a_watermark_is_not():
     turned = ["q 0 1 -1 0 595 0 cm", *column(72, 500, FIRST, 13), "Q"]
     with pytest.warns(WukuWarning, match="watermark.*请勿外传"):

@@ -82,7 +82,7 @@ def _baselines(characters: list[Piece]) -> Iterator[list[Piece]]:
         rise, size = character.base - main.base, max(character.size, main.size)
         if character.size < 0.9 * main.size and 0.2 * size < rise < 0.7 * size:
             character.text = raised(character.text)
-        elif abs(rise) > 0.4 * size or character.left < line[-1].left - 1.5 * size:
+        elif abs(rise) > 0.4 * size:
             yield line
             line, main = [], character
         elif character.size > main.size:
@@ -92,7 +92,14 @@ def _baselines(characters: list[Piece]) -> Iterator[list[Piece]]:
 
 
 def _words(characters: list[Piece]) -> Line:
-    """Join characters as far as each gap that may part two cells."""
+    """Join characters as far as each gap that may part two cells.
+
+    Those of a second font can be drawn after the rest of the line, and bold ones twice.
+    """
+    ordered = sorted(characters, key=lambda character: character.left)
+    characters = ordered[:1] + [
+        other for one, other in pairwise(ordered) if other.text != one.text or other.left - one.left > one.size / 10
+    ]
     size = max(character.size for character in characters)
     gaps = [(other.left - one.right) / size for one, other in pairwise(characters)]
     tracking = max(0, median(gaps)) if len(gaps) > 4 and median(gaps) <= _MOST_TRACKING else 0
