@@ -3,7 +3,10 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+
+_NOTES: ContextVar[list[tuple[Path | str, str]] | None] = ContextVar("notes", default=None)
 
 
 class WukuError(Exception):
@@ -26,7 +29,21 @@ class WukuWarning(UserWarning):
 
 
 def warn(source: Path | str, message: str) -> None:
-    warnings.warn(f"{source}: {message}", WukuWarning, stacklevel=1)
+    if (notes := _NOTES.get()) is None:
+        warnings.warn(f"{source}: {message}", WukuWarning, stacklevel=1)
+    else:
+        notes.append((source, message))
+
+
+@contextmanager
+def collecting_notes() -> Iterator[list[tuple[Path | str, str]]]:
+    """Keep what this thread would warn of. `warnings.catch_warnings` would take that of all threads."""
+    notes: list[tuple[Path | str, str]] = []
+    token = _NOTES.set(notes)
+    try:
+        yield notes
+    finally:
+        _NOTES.reset(token)
 
 
 @contextmanager

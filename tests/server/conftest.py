@@ -38,9 +38,10 @@ class Lookup:
 
     def extract(self, documents, min_confidence=None):
         floor = self.min_confidence if min_confidence is None else min_confidence
-        return [
+        read = [
             replace(item, spans=[s for s in self._spans(item, floor) if s.confidence >= floor]) for item in documents
         ]
+        return [replace(item, facts=facts_of(item, self.table, self.finds_facts)) for item in read]
 
     def _spans(self, document, floor):
         things, owner = {document.title: 0}, document.title
@@ -54,9 +55,6 @@ class Lookup:
             elif self.finds_facts and (owner := span.text if span.label == "实体" else owner):
                 span.subject, span.thing = owner, things.setdefault(owner, len(things))
             yield span
-
-    def facts(self, document):
-        return facts_of(document, self.table, self.finds_facts)
 
 
 @contextmanager
@@ -88,7 +86,7 @@ def url(serve, lookup):
 
 
 @pytest.fixture(scope="session")
-def kb(tmp_path_factory, run):
+def kb(tmp_path_factory, run, table):
     """60 destroyers of 7,000 to 12,900 tonnes, and an aircraft that the news tells more of."""
     from wuku.knowledge import KnowledgeBase
 
@@ -102,7 +100,7 @@ def kb(tmp_path_factory, run):
     entries[-1]["url"] = "javascript:alert(1)"
     news = [Document("n", "一则消息", "🚀云杉-20于2011年首飞，可带松针导弹。")]
     news[0].extra = {"url": "https://news.test/1", "date": "2020-01-02"}
-    files = {"entries.jsonl": entries, "news.jsonl": [item.to_json() for item in Lookup(None).extract(news)]}
+    files = {"entries.jsonl": entries, "news.jsonl": [item.to_json() for item in Lookup(table).extract(news)]}
     for name, records in files.items():
         (folder / name).write_text("".join(json.dumps(record) + "\n" for record in records))
     run("wuku", "merge", *(folder / name for name in files), "-o", folder / "kb.sqlite")

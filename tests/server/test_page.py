@@ -105,6 +105,21 @@ def test_example_html_and_files_leave_typed_text_alone(visit, url, word_file):
     assert (page.input_value("#text"), page.input_value("#title"), values(page)) == (html, "甲", ["2011年"])
 
 
+def test_a_dropped_file_shows_its_notes_and_its_columns_are_saved(visit, url, download):
+    page = visit(url)
+    drop = """sheet => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([sheet], "表.csv"));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+    }"""
+    page.evaluate(drop, f"正文,来源\n{FIRST},某报\n,某刊\n")
+    expect(page.locator("#notes")).to_have_text("表.csv: 1 of its rows have no text")
+    assert "表.csv" in page.text_content("#status")
+    assert {row["来源"] for row in csv.DictReader(download(page, "#csv").splitlines())} == {"某报"}
+    extract(page, FIRST)
+    assert page.is_hidden("#notes")
+
+
 def test_a_cancelled_or_failed_request_keeps_the_last_result(visit, url):
     page = visit(url)
     extract(page, FIRST)

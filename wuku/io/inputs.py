@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wuku.errors import InputError, warn
+from wuku.errors import InputError, collecting_notes, warn
 from wuku.io.files import STANDARD_INPUT
 from wuku.io.ids import DistinctIds
 from wuku.io.jsonl import to_document
@@ -126,16 +126,18 @@ def read_input(source: str) -> Iterator[Document]:
     yield from Inputs([source], Reading(lines=True))
 
 
-def read_upload(name: str, content: bytes, reading: Reading = Reading()) -> list[Document]:  # noqa: B008
-    """The documents in a file that came as bytes. Its `name` tells its kind, and stands in its ids and errors."""
-    suffix = re.search(r"\.[a-z]{1,6}$|$", name.lower())[0]  # type: ignore[index]
-    with tempfile.TemporaryDirectory() as folder, DistinctIds() as ids:
+def read_upload(name: str, content: bytes) -> list[Document]:
+    """The documents in a file that came as bytes. Its `name` tells its kind, and stands in ids, notes and errors."""
+    suffix = re.search(r"\.[a-z]{1,8}$|$", name.lower())[0]  # type: ignore[index]
+    with tempfile.TemporaryDirectory() as folder, DistinctIds() as ids, collecting_notes() as notes:
         (path := Path(folder, f"upload{suffix}")).write_bytes(content)
         try:
-            documents = list(_documents(path, name, reading, ids, names_file=False))
+            documents = list(_documents(path, name, Reading(), ids, names_file=False))
         except InputError as error:
             source, line, problem = error.args
             raise InputError(str(source).replace(str(path), name), line, problem) from error
     if not documents:
         raise InputError(name, None, "holds no text")
+    for source, message in dict.fromkeys(notes):
+        warn(str(source).replace(str(path), name), message)
     return documents

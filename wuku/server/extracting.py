@@ -1,7 +1,7 @@
 """The routes that run the model."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import orjson
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from wuku.errors import WukuError
+from wuku.errors import WukuError, collecting_notes
 from wuku.extraction.extractor import Extractor
 from wuku.io.inputs import read_upload
 from wuku.records import Document
@@ -42,21 +42,21 @@ def extraction_routes(extractor: Extractor, has_kb: bool) -> APIRouter:
     batcher = Batcher(extractor.extract)
     file_reader = ThreadPoolExecutor(1)  # files wait for each other, and leave the cores to the model
 
-    async def answer(documents: list[Document], options: Options) -> bytes:
+    async def answer(documents: list[Document], options: Options, notes: Sequence[str] = ()) -> bytes:
         if len(documents) > MAX_TEXTS or sum(len(document.text) for document in documents) > MAX_CHARACTERS:
             raise HTTPException(413, f"a request may hold {MAX_TEXTS:,} texts, of {MAX_CHARACTERS:,} characters in all")
         try:
             extracted = await batcher.read(documents, options.min_confidence)
         except BusyError as error:
             raise HTTPException(503, "the queue is full; try again shortly", {"Retry-After": "1"}) from error
-        return await asyncio.to_thread(_to_json, extractor, extracted)
+        return await asyncio.to_thread(_to_json, extracted, notes)
 
     async def answer_file(content: bytes, question: FileQuestion) -> bytes:
         try:
-            documents = await asyncio.wrap_future(file_reader.submit(read_upload, question.name, content))
+            documents, notes = await asyncio.wrap_future(file_reader.submit(_read_file, question.name, content))
         except WukuError as error:
             raise HTTPException(422, str(error)) from error
-        return await answer([replace(item, title=question.title or item.title) for item in documents], question)
+        return await answer([replace(item, title=question.title or item.title) for item in documents], question, notes)
 
     @routes.get("/model")
     async def model() -> Description:
@@ -83,9 +83,14 @@ def extraction_routes(extractor: Extractor, has_kb: bool) -> APIRouter:
     return routes
 
 
-def _to_json(extractor: Extractor, documents: list[Document]) -> bytes:
-    found = [item.to_json() | {"facts": [fact.to_json() for fact in extractor.facts(item)]} for item in documents]
-    return orjson.dumps({"documents": found}, default=str)
+def _read_file(name: str, content: bytes) -> tuple[list[Document], list[str]]:
+    with collecting_notes() as notes:
+        return read_upload(name, content), [f"{source}: {message}" for source, message in notes]
+
+
+def _to_json(documents: list[Document], notes: Sequence[str]) -> bytes:
+    found = [item.to_json() | {"facts": [fact.to_json() for fact in item.facts]} for item in documents]
+    return orjson.dumps({"documents": found} | ({"notes": notes} if notes else {}), default=str)
 
 
 async def _unless_client_leaves(request: Request, work: Coroutine[Any, Any, bytes]) -> Response:

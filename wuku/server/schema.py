@@ -108,6 +108,7 @@ class DocumentSchema(BaseModel):
 
 class Answer(BaseModel):
     documents: list[DocumentSchema]
+    notes: list[str] = Field([], description="What was left out of a file, such as its scanned pages.")
 
 
 class Label(BaseModel):

@@ -10,7 +10,9 @@ function save(name, type, content) {
 
 function cell(value) {
   if (typeof value === "number") return value;
-  const text = valueText(value).replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, "'"); // or a spreadsheet would run it as a formula
+  const isNested = [value].flat().some((item) => item && typeof item === "object");
+  const text = (isNested ? JSON.stringify(value) : valueText(value))
+    .replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, "'"); // or a spreadsheet would run it as a formula
   return `"${text.replaceAll('"', '""')}"`;
 }
 

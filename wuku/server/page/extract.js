@@ -67,7 +67,7 @@ async function loadModel() {
   $("threshold").value = floor = model.min_confidence;
 }
 
-async function extract(send) {
+async function extract(send, fileName) {
   request?.abort();
   const { signal } = (request = new AbortController());
   status = { word: "working" };
@@ -76,7 +76,8 @@ async function extract(send) {
     if (!model) await loadModel();
     const answer = await send(signal);
     if (signal.aborted) return;
-    [documents, status] = [answer.documents, null];
+    [documents, status] = [answer.documents, fileName ? { word: "fromFile", detail: fileName } : null];
+    $("notes").replaceChildren(...(answer.notes ?? []).map((note) => element("li", {}, note)));
     drawDocuments();
     $("marked").scrollTop = 0;
   } catch (problem) {
@@ -93,7 +94,7 @@ function extractFile(file, name, title) {
     const headers = { "Content-Type": "application/octet-stream" };
     const query = { name, ...(title && { title }), ...EVERYTHING };
     return ask("extract-file", query, { method: "POST", headers, body: file, signal });
-  });
+  }, file.name);
 }
 
 function extractText(text, title) {
@@ -156,7 +157,8 @@ $("infoboxes").onclick = ({ target }) => target.closest(".fact") && select(targe
 $("json").onclick = () => saveJsonLines(documents.length > 1 ? "facts.jsonl" : "facts.json", shown());
 $("csv").onclick = () => {
   const facts = shown().flatMap((item) => item.facts);
-  saveCsv("facts.csv", [COLUMNS, ...facts.map((fact) => COLUMNS.map((column) => fact[column]))]);
+  const columns = [...new Set([...COLUMNS, ...facts.flatMap(Object.keys)])];
+  saveCsv("facts.csv", [columns, ...facts.map((fact) => columns.map((column) => fact[column]))]);
 };
 
 onLanguage(draw);

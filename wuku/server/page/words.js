@@ -28,12 +28,13 @@ export const WORDS = {
     unsure: "Below the least confidence. Move the slider left to see them.",
     working: "Reading…",
     cancelled: "Cancelled.",
+    fromFile: "Showing the file",
     tooLong: "The text is too long. The limit, in characters, is",
     tooLarge: "The file is too large. The limit, in MB, is",
     oneFile: "Drop one file at a time.",
     busy: "The server is busy. Try again shortly.",
     unreachable: "The server cannot be reached.",
-    failed: "The server could not answer:",
+    failed: "That could not be done:",
 
     browse: "Knowledge base",
     summary: (things, values, documents) => `${things} things · ${values} values · ${documents} documents`,
@@ -94,12 +95,13 @@ export const WORDS = {
     unsure: "低于最低置信度。向左拖动滑块即可查看。",
     working: "正在抽取…",
     cancelled: "已取消。",
+    fromFile: "当前文件：",
     tooLong: "文本过长，字数上限为",
     tooLarge: "文件过大，上限（MB）为",
     oneFile: "每次只能拖入一个文件。",
     busy: "服务器繁忙，请稍后重试。",
     unreachable: "无法连接服务器。",
-    failed: "服务器未能处理该请求：",
+    failed: "无法处理：",
 
     browse: "知识库",
     summary: (things, values, documents) => `${things} 个对象 · ${values} 个属性值 · ${documents} 篇文档`,
@@ -139,4 +141,4 @@ export const WORDS = {
 
 export const EXAMPLE =
   "运-20，绰号“鲲鹏”，是中国西安飞机工业集团研制的大型运输机。该机于2013年1月26日首飞，最大起飞重量约220吨。\n" +
-  "歼-15是在苏-33的基础上研制的舰载战斗机，可携带霹雳-12导弹。";
+  "轰-6K轰炸机由轰-6改进而来，2007年首飞，可挂载长剑-20巡航导弹。";
