@@ -12,11 +12,11 @@ from wuku.records import Document, Span
 
 def read(documents, floor=None):
     for document in documents:
-        names = list(dict.fromkeys(re.findall(r"\w松-\d", f"{document.title} {document.text}")))
+        names = list(dict.fromkeys(filter(None, [document.title, *re.findall(r"\w松-\d", document.text)])))
         for match in re.finditer(r"(\w松-\d)|\d+米", document.text):
-            subject = match[1] or (names[0] if names else None)
+            subject = match[1] or names[0]
             span = Span(*match.span(), match[0], "实体" if match[1] else "长度", subject)
-            span.thing = subject and names.index(subject)
+            span.thing = names.index(subject)
             document.spans.append(span)
     return documents
 
@@ -27,6 +27,7 @@ def read(documents, floor=None):
         (None, "红松-1\n全长：1米\n白松-2主要参数\n它很大。\n技术数据\n全 长：2米\n它不及1米。", "红白红"),
         (None, "一、红松-1\n长1米。\n二、白松-2\n1. 尺寸\n长2米。\n三、结语\n长1米。", "红白红"),
         (None, "红松-1很大。\n白松-2\n全长：2米\n一个认不出的名字\n全长：3米", "白红"),
+        (None, "红松-1\n全长：1米\n白松-2\n全长：2米\n大雁\n全长：3米", "红白大"),
         (None, "1. 红松-1\n2. 白松-2\n前者长1米。", "红"),
         ("红松-1", "白松-2\n全长：1米\n它有改型。\n黑松-3\n全长：3米\n青松-4\n另一句。\n翼展：1米", "红黑红"),
     ],
@@ -55,6 +56,13 @@ def test_a_rows_key_settles_the_attribute_of_its_value(table, text, words, found
     rows = RowReader(table, table.by_name)
     rows.relabel(Document(1, None, text, [span]), rows.find(text))
     assert span.label == label and (span.value is not None) == (label != found)
+
+
+def test_a_heading_that_is_short_for_the_title_is_the_title(table):
+    text = "它很大。\n红松-1\n全长：1米"
+    (document,) = read([Document(1, "红松-1运输机", text)])
+    SectionReader(read, ["实体"]).reread(document, RowReader(table, []).find(text), None)
+    assert document.spans[-1].subject == "红松-1运输机"
 
 
 def test_the_bundled_model_gives_each_row_to_its_heading():

@@ -6,12 +6,14 @@ when the heading is the title. So each such section is read again by itself, in 
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from itertools import count, pairwise, takewhile
 from typing import NamedTuple
 
 from wuku.records import Document
 from wuku.table import Attribute
+from wuku.text.normalising import key_of, normalise
 
 Rows = dict[int, Attribute]  # by the offsets of their values, in order
 Read = Callable[[list[Document], float | None], list[Document]]  # documents and a floor → the same with spans
@@ -43,25 +45,42 @@ class _Section(NamedTuple):
 
 
 def _headings(text: str, rows: Rows) -> Iterator[_Heading]:
-    """The short lines that are no sentence and no row."""
+    """The short lines that are no sentence and no row. In a text with no rows, only the numbered ones."""
     for line in _HEADING.finditer(text):
-        if not any(place in rows for place in range(*line.span())):
+        if (rows or line["number"]) and not any(place in rows for place in range(*line.span())):
             level = _NUMERAL.sub(lambda numeral: "一" if numeral[1] else "1", line["number"] or "")
             yield _Heading(line.start(), line.start("words"), line.end(), line["words"], level)
 
 
-def _end_of_rows(text: str, rows: Rows, starts: list[int]) -> int:
-    """Where one thing's rows end. A run of rows that has an earlier run's keys is about another thing."""
+def _runs(text: str, starts: list[int]) -> list[list[int]]:
+    """Rows in groups, between which stands a line that has no key."""
     runs = [starts[:1]]
     for before, start in pairwise(starts):
         if any("：" not in line and ":" not in line and line.strip() for line in text[before:start].split("\n")[1:-1]):
             runs.append([])
         runs[-1].append(start)
+    return runs
+
+
+def _end_of_rows(text: str, rows: Rows, starts: list[int]) -> int:
+    """Where one thing's rows end. A run of rows that has an earlier run's keys is about another thing."""
     seen: set[Attribute] = set()
-    for run in takewhile(lambda run: seen.isdisjoint(map(rows.get, run)), runs):
+    for run in takewhile(lambda run: seen.isdisjoint(map(rows.get, run)), _runs(text, starts)):
         seen.update(rows[start] for start in run)
         end = text.find("\n", run[-1])
     return end if end > 0 else len(text)
+
+
+def _further_names(text: str, headings: list[_Heading], names: dict[str, str], rows: Rows) -> dict[str, str]:
+    """In a catalogue, the one heading between two runs of like rows is a name, whether or not the model knows it."""
+    starts, times = [heading.start for heading in headings], Counter(heading.words for heading in headings)
+    found = []
+    for run, following in pairwise(_runs(text, list(rows))):
+        between = headings[bisect_left(starts, run[-1]) : bisect_left(starts, following[0])]
+        if len(between) == 1 and set(map(rows.get, run)) & set(map(rows.get, following)):
+            found.append(between[0].words)
+    is_catalogue = 2 * sum(words in names for words in found) >= len(found)
+    return {words: words for words in found if is_catalogue and times[words] == 1}
 
 
 def _sections(document: Document, headings: list[_Heading], names: dict[str, str], rows: Rows) -> Iterator[_Section]:
@@ -77,15 +96,17 @@ def _sections(document: Document, headings: list[_Heading], names: dict[str, str
         own = starts[bisect_left(starts, heading.end) : bisect_left(starts, limit)]
         before = headings[index - 1]
         is_in_list = index and before.level == heading.level and not text[before.end : heading.line].strip()
+        # In an article on one thing, a name on a line of its own is more often a caption, or the last of a list.
+        is_over_rows = own and "\n" not in text[heading.end : own[0]].strip() and text.find("。", 0, heading.start) > 0
         if heading.level and not is_in_list and text[heading.end : limit].strip():
             yield _Section(names[heading.words], heading.start, limit)
-        # In an article on one thing, a name on a line of its own is more often a caption, or the last of a list.
-        elif own and (
-            document.title not in names
-            or "\n" not in text[heading.end : own[0]].strip()
-            and text.find("。", 0, heading.start) > 0
-        ):
+        elif is_over_rows or own and document.title not in names:
             yield _Section(names[heading.words], heading.start, _end_of_rows(text, rows, own))
+
+
+def _is_short_for(name: str, title: str) -> bool:
+    _, is_in_it, rest = key_of(normalise(title)).partition(key_of(normalise(name)) or " ")
+    return bool(is_in_it) and not re.match("[0-9a-z]", rest)
 
 
 def _splice(document: Document, sections: list[tuple[_Section, Document]]) -> None:
@@ -116,9 +137,12 @@ class SectionReader:
         self._read, self._name_labels = read, name_labels
 
     def reread(self, document: Document, rows: Rows, min_confidence: float | None) -> None:
-        if not (headings := [heading for heading in _headings(document.text, rows) if rows or heading.level]):
+        if not (headings := list(_headings(document.text, rows))):
             return
         names = self._names({heading.words: None for heading in headings} | {document.title or "": None})
+        names = _further_names(document.text, headings, names, rows) | names
+        if title := document.title if document.title in names else None:  # 003型 is the title 003型航空母舰
+            names |= {words: title for words, name in names.items() if _is_short_for(name, title)}
         if sections := list(_sections(document, headings, names, rows)):
             texts = [Document(document.id, name, document.text[start:end]) for name, start, end in sections]
             _splice(document, list(zip(sections, self._read(texts, min_confidence), strict=True)))
@@ -128,9 +152,7 @@ class SectionReader:
         names = {}
         for heading in self._read([Document(0, None, words) for words in headings], 0):
             subjects = {span.subject for span in heading.spans if span.label in self._name_labels}
-            if (
-                len(subjects) == 1
-                and len(heading.text) - sum(len(span.text) for span in heading.spans) <= _MOST_BESIDE_A_NAME
-            ):
+            unmarked = len(heading.text) - sum(len(span.text) for span in heading.spans)
+            if len(subjects) == 1 and unmarked <= _MOST_BESIDE_A_NAME:
                 names[heading.text] = subjects.pop() or heading.text
         return names
