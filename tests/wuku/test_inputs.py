@@ -177,7 +177,7 @@ def test_text_is_read_under_any_name_once_there_is_a_text():
 
 
 def test_front_matter_gives_the_title_and_date():
-    (document,) = read_upload("a.markdown", '---\ntitle: "红松-3"\ndate: 2020-05-01\n---\n全长47米。'.encode())
+    (document,) = read_upload("a.markdown", '--- \ntitle: "红松-3"\ndate: 2020-05-01\n--- \n全长47米。'.encode())
     assert (document.title, document.extra) == ("红松-3", {"date": "2020-05-01"})
 
 
@@ -186,3 +186,11 @@ def test_every_bad_file_of_a_folder_is_named_at_once(tmp_path):
         (tmp_path / name).write_text("x")
     with pytest.raises(WukuError, match="(?s)2 of its files cannot be read:.*a.pdf: is not.*c.docx: is not"):
         read(".")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_no_mark_is_refused_until_it_is_named(tmp_path, encoding):
+    (tmp_path / "a.txt").write_text("运-20\n歼-10", encoding)
+    with pytest.raises(WukuError, match="UTF-16 with no byte-order mark"):
+        read("a.txt")
+    assert read("a.txt", encoding=encoding)[0][2] == "运-20\n歼-10"

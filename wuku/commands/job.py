@@ -15,7 +15,6 @@ from wuku.extraction.extractor import Extractor
 from wuku.io.files import STANDARD_INPUT
 from wuku.io.inputs import Inputs
 from wuku.outputs.formats import write_documents
-from wuku.parallel import map_forked
 from wuku.records import Document
 
 _MOST_WORKERS = 8  # each also spreads its network over all cores, which keeps them busy to the last batch
@@ -74,8 +73,10 @@ class Job:
 
             return read_on_ray(self.extractor.path, self.min_confidence, self.ray_address, batches)
         read = partial(self.extractor.read, min_confidence=self.min_confidence)
-        if self.line_by_line or self.extractor.uses_torch:  # PyTorch does not survive a fork
+        if self.line_by_line or not self.inputs.files or self.extractor.uses_torch:  # PyTorch does not survive a fork
             return map(read, batches)
+        from wuku.parallel import map_forked
+
         # Threads spread only the network. The Python around it is half of a small model's work.
         return map_forked(read, batches, _MOST_WORKERS)
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from wuku.corpora.json_records import Record, document_of, read_records, record_of, write_json_lines
+from wuku.corpora.json_records import Record, document_of, read_records, record_of
 from wuku.corpora.offsets import Mark, code_points, locate
 from wuku.corpora.reading import Place, Reading
+from wuku.io.jsonl import write_objects
 from wuku.records import Document
 
 
@@ -37,4 +38,4 @@ def _record(document: Document) -> Record:
 
 
 def write_cluener(path: Path, documents: Iterable[Document]) -> None:
-    write_json_lines(path, map(_record, documents))
+    write_objects(path, map(_record, documents))

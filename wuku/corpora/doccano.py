@@ -16,11 +16,11 @@ from wuku.corpora.json_records import (
     objects_in,
     read_records,
     record_of,
-    write_json_lines,
 )
 from wuku.corpora.offsets import Mark, code_points, locate, utf16_units
 from wuku.corpora.reading import Place, Reading
 from wuku.corpora.things import add_with_arrows, arrows_between, has_things, with_arrows
+from wuku.io.jsonl import write_objects
 from wuku.records import Document
 
 SPAN_FIELDS = ("entities", "label", "labels", "annotations")  # the last two in older versions
@@ -78,6 +78,6 @@ def write_doccano(path: Path, documents: Iterable[Document], names: Collection[s
     """Triples have no room for things, so documents that have any are written with `entities` too."""
     documents, fresh = list(documents), count()
     if entities or any(map(has_things, documents)):
-        write_json_lines(path, (_with_relations(document, names, fresh) for document in documents))
+        write_objects(path, (_with_relations(document, names, fresh) for document in documents))
     else:  # "Comments" is what tells the reader that offsets count as doccano's do
-        write_json_lines(path, (record_of(item) | {"label": _triples(item), "Comments": []} for item in documents))
+        write_objects(path, (record_of(item) | {"label": _triples(item), "Comments": []} for item in documents))

@@ -1,6 +1,6 @@
 """JSON corpora, which come as one object a line or as one array."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import orjson
 
 from wuku.corpora.reading import Place
 from wuku.errors import InputError
-from wuku.io.files import read_lines, read_text, write_file
+from wuku.io.files import read_lines, read_text
 from wuku.io.jsonl import read_objects, to_document
 from wuku.records import Document
 
@@ -62,8 +62,3 @@ def name_labels(record: Record) -> list[str] | None:
 
 def objects_in(field: Any) -> list[Record]:
     return [item for item in field if isinstance(item, dict)] if isinstance(field, list) else []
-
-
-def write_json_lines(path: Path, records: Iterable[Record]) -> None:
-    with write_file(path) as file:
-        file.writelines(orjson.dumps(record).decode() + "\n" for record in records)

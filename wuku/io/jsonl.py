@@ -42,14 +42,18 @@ def to_line(record: Entry | Document) -> str:
     return json_line(record.to_json())
 
 
-def write_records(path: Path, records: Iterable[Entry | Document]) -> int:
-    """Write the records, and return how many there were."""
+def write_objects(path: Path, objects: Iterable[dict[str, Any]]) -> int:
+    """Write the objects, and return how many there were."""
     count = 0
     with write_file(path) as file:
-        for record in records:
-            file.write(to_line(record))
+        for item in objects:
+            file.write(json_line(item))
             count += 1
     return count
+
+
+def write_records(path: Path, records: Iterable[Entry | Document]) -> int:
+    return write_objects(path, (record.to_json() for record in records))
 
 
 def read_entries(path: Path, encoding: str | None = None) -> Iterator[Entry]:

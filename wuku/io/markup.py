@@ -6,7 +6,7 @@ from html import unescape
 from wuku.text.superscripts import raised
 
 # The keys are in ASCII, since two rules can also enclose lines such as 全长: 47米.
-FRONT_MATTER = re.compile(r"\A---\n((?:[A-Za-z_][\w-]*:.*\n(?:[ -].*\n)*?)+)---(?:\n|\Z)", re.ASCII)
+FRONT_MATTER = re.compile(r"\A--- *\n((?:[A-Za-z_][\w-]*:.*\n(?:[ -].*\n)*?)+)--- *(?:\n|\Z)", re.ASCII)
 ENTITY = re.compile(r"&(?:[a-z]{2,8}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
 _ADDRESS = r"""\((?:https?:|[./#]|[A-Za-z0-9_-]+[./])(?:[^\s()]|\([^\s()]{0,50}\)){0,500}(?: "[^"\n]{0,200}")?\)"""
 _BLOCKS = "p|br|hr|div|li|ul|ol|h[1-6]|section|blockquote|center|figure|figcaption"
