@@ -1,5 +1,7 @@
 """PDF files, made here."""
 
+import random
+
 import pytest
 
 from wuku.errors import WukuError, WukuWarning
@@ -118,3 +120,25 @@ def test_a_turned_page_is_read_and_a_watermark_is_not():
     turned = ["q 0 1 -1 0 595 0 cm", *column(72, 500, FIRST, 13), "Q"]
     with pytest.warns(WukuWarning, match="watermark.*请勿外传"):
         assert lines([*turned, "q .7 .7 -.7 .7 200 200 cm", (0, 0, "请勿外传"), "Q"]) == [FIRST]
+
+
+def test_a_font_that_does_not_say_its_characters_is_no_text_layer():
+    with pytest.raises(WukuError, match="no text layer that can be read"):
+        read_upload(
+            "a.pdf",
+            pdf(column(72, 700, FIRST, 13)).replace(b"UniGB-UCS2-H", b"Identity-H").replace(b"GB1", b"Identity"),
+        )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_each_word_is_on_its_own_page_wherever_it_stands(seed):
+    chance = random.Random(seed)
+    words = ["全长", "47米", "很大，", "它首飞了。", "F-16", "1.", "长", "-"]
+
+    def page(mark):
+        texts = [*chance.choices(words, k=25), mark]
+        return [(chance.randrange(50, 400, 35), chance.randrange(500, 600, 8), text) for text in texts]
+
+    (document,) = read_upload("a.pdf", pdf(page("甲") + [(50, 200, "第一页。")], [(50, 700, "第二页。")] + page("乙")))
+    for number, mark in enumerate("甲乙", 1):
+        assert mark in document.text and document.page_of(document.text.index(mark)) == number

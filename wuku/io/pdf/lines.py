@@ -123,10 +123,11 @@ def _wide_gaps(line: Line) -> list[tuple[float, float]]:
 def _cells(line: Line, gaps: list[tuple[float, float]]) -> Line:
     """Join the pieces that none of these gaps lies between, and a list's mark or a spread key: 全　　长."""
     cells = line[:1]
-    for before, piece in pairwise(line):
+    for count, piece in enumerate(line[1:], 1):
         last = cells[-1]
-        is_spread = len(cells) == 1 and _ONE_HAN.fullmatch(before.text[-1]) and _ONE_HAN.fullmatch(piece.text)
-        is_spread = is_spread and len(last.text) <= line.index(piece)
+        is_spread = (
+            len(cells) == 1 and len(last.text) == count and _ONE_HAN.fullmatch(piece.text) and not last.text.isascii()
+        )
         is_item = len(line) == 2 and _ITEM_MARK.fullmatch(last.text) or last.text[-1] in "：:"
         if not (is_spread or is_item) and any(last.right < right and left < piece.left for left, right in gaps):
             cells.append(piece)

@@ -79,7 +79,8 @@ def columns_of(rows: list[Row]) -> list[list[Stack]]:
     def extent(cell: Stack) -> tuple[float, float]:
         return min(line.left for line in cell), max(line.right for line in cell)
 
-    extents = list(map(extent, max(rows, key=len)))
+    fullest = max(rows, key=len)
+    extents = [extent(cell) for cell in fullest]
     columns: list[list[Stack]] = [[[] for _ in rows] for _ in extents]
     for number, row in enumerate(rows):
         for index, cell in enumerate(row):
