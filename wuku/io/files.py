@@ -172,7 +172,11 @@ def draft_of(path: Path) -> Iterator[Path]:
         sync(drafts / name)
         if path.exists():
             shutil.copymode(path, drafts / name)
-        (drafts / name).replace(path)
+        try:
+            (drafts / name).replace(path)
+        except PermissionError as error:  # Windows replaces no file that is open
+            problem = "cannot be replaced; if it is open in Excel or another program, close it and run this again"
+            raise InputError(path, None, problem) from error
         sync(path.parent)
 
 

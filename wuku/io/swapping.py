@@ -27,8 +27,7 @@ def swap(work: Path, folder: Path, stale: Iterable[str]) -> None:
     """Put the files of `work/new` in place of their namesakes in `folder`, and of what matches a `stale` pattern."""
     new, leaving = work / "new", work / "leaving"
     outgoing = [folder / item.name for item in new.iterdir()] + [path for name in stale for path in folder.glob(name)]
-    # What lies behind a link to a folder is the user's.
-    outgoing = [path for path in outgoing if not (work.is_relative_to(path) or path.is_symlink() and path.is_dir())]
+    outgoing = [path for path in outgoing if not (work.is_relative_to(path) or _is_linked_folder(path))]
     leaving.mkdir()
     try:
         _move(folder, leaving, _files(folder, outgoing))
@@ -39,6 +38,11 @@ def swap(work: Path, folder: Path, stale: Iterable[str]) -> None:
         for emptied, _, _ in os.walk(path, topdown=False):
             with suppress(OSError):
                 os.rmdir(emptied)
+
+
+def _is_linked_folder(path: Path) -> bool:
+    """What lies behind one is the user's. `is_symlink` would miss the junctions of Windows."""
+    return path.is_dir() and path.resolve() != path.parent.resolve() / path.name
 
 
 def is_unsettled(work: Path) -> bool:
