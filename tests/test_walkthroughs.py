@@ -1,7 +1,7 @@
 """The walk-throughs of the manual, followed as a user would follow them: in an empty folder, at a terminal.
 
 A `sh` block holds commands, and a `python` block a program. A `text` block shows what the block before it prints: its
-lines must come in that order, whatever the spacing, and … stands for anything. A block with a `title` is a file to save.
+lines must come in that order, whatever the spacing, and … stands for anything. A block with a `title` is a new file.
 """
 
 import os
