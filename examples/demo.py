@@ -16,7 +16,7 @@ from wuku.io.jsonl import read_entries
 # The default encoder's shape, cut to four layers so that a laptop is done in minutes.
 FIT_OPTIONS = ["--encoder", "google-bert/bert-base-chinese", "--layers", "4", "--epochs", "8", "--batch-tokens", "512"]
 UNSEEN = (
-    "阵风战斗机（英文：Dassault Rafale）是法国达索飞机制造公司研制的双发多用途战斗机。"
+    "阵风战斗机（英文：Dassault Rafale）是一种双发多用途战斗机，由法国达索公司研制。"
     "该机于1986年7月4日首飞，2001年5月开始服役，机长15.27米，翼展10.8米，最大起飞重量24.5吨。"
 )
 
