@@ -12,17 +12,25 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from wuku.errors import WukuError
 
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+D = TypeVar("D", bound=_HasText)
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CHUNK, _CHUNKS_FOR_A_WORKER = 125, 4
+_CHUNK, _CHUNKS_FOR_A_WORKER = 30_000, 2  # characters
+_RECORD = 20  # what a record costs besides its text, in characters
 _ALLOCATIONS = 2_000_000  # between two runs of the garbage collector
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _function: Callable[[Any], Any]  # in a worker
@@ -137,9 +145,13 @@ def map_forked(function: Callable[[T], R], items: Iterable[T], most_workers: int
             yield pending.popleft().result()
 
 
-def map_chunks(function: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
-    """Apply a function to successive chunks. Workers inherit the items too, which spares pickling them."""
-    starts = range(0, len(items), _CHUNK)
-    return map_forked(
-        lambda start: function(items[start : start + _CHUNK]), starts, len(starts) // _CHUNKS_FOR_A_WORKER
-    )
+def map_chunks(function: Callable[[Sequence[D]], R], records: Sequence[D]) -> Iterator[R]:
+    """Apply a function to successive chunks, of about as much text each. Workers inherit the records unpickled."""
+    ends, size = [0], 0
+    for end, record in enumerate(records, 1):
+        size += len(record.text) + _RECORD
+        if size >= _CHUNK or end == len(records):
+            ends.append(end)
+            size = 0
+    chunks = [slice(*edges) for edges in pairwise(ends)]
+    return map_forked(lambda chunk: function(records[chunk]), chunks, len(chunks) // _CHUNKS_FOR_A_WORKER)

@@ -13,7 +13,7 @@ from annotate.readers import Readers
 from wuku.linking.clauses import words_of
 from wuku.records import Span
 from wuku.text.phrases import phrase_set
-from wuku.text.segmentation import cut, word_across, word_class
+from wuku.text.segmentation import cut, word_across, word_at, word_class
 from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence_start
 from wuku.values.types import COUNTRY
 
@@ -125,8 +125,8 @@ class CountryLabeller:
         text = draft.text
         lists: list[list[tuple[int, int]]] = []
         for start, end in self._countries.spans(draft.masked):
-            is_cut = end - start == 2 and len(cut(text[start + 1 : end + 3])[0]) > 2
-            if is_cut and text[start] in self._countries and not self._forces.starting_at(text, end):
+            may_be_cut = end - start == 2 and text[start] in self._countries and not self._forces.starting_at(text, end)
+            if may_be_cut and len(word_at(text[start + 1 : end + 3], 0)[1]) > 2:
                 end = start + 1  # 俄国防部
             if self._is_country(draft, start, end):
                 if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):

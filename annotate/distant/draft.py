@@ -2,11 +2,14 @@
 
 from bisect import bisect_left, insort
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from wuku.linking.subjects import mask_spans
 from wuku.records import Document, Doubt, Entry, Span
 from wuku.table import Attribute, Table
 from wuku.values.types import ValueType
+
+_start = attrgetter("start")
 
 
 @dataclass
@@ -50,10 +53,6 @@ class Draft:
 def own_words(table: Table, role: str, row: Attribute) -> list[str]:
     """The words of a role that are for this attribute alone."""
     return table.words.get(role, {}).get(row.name, [])
-
-
-def _start(span: Span) -> int:
-    return span.start
 
 
 def _starting_in(spans: list[Span], start: int, end: int) -> list[Span]:

@@ -27,8 +27,10 @@ class KnownThings:
         self._entries_with: defaultdict[str, list[tuple[ParsedName, Entry]]] = defaultdict(list)
         self._families: defaultdict[str, list[set[str]]] = defaultdict(list)  # 歼 → the origins of each 歼-…
         self._listed_with: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._origins_of: dict[int, set[str]] = {}
         for entry in entries:
             parsed, origins = self._parser.parse(normalise(entry.title)), self._origins_in(entry)
+            self._origins_of[id(entry)] = origins
             for word in {*parsed.keys, *parsed.codes, *parsed.cores}:
                 self._entries_with[word].append((parsed, entry))
             for family in _families(parsed) if origins else ():
@@ -38,6 +40,7 @@ class KnownThings:
         made = {country: others[country] for country, others in self._listed_with.items()}
         self.producers = {country for country, count in made.items() if count >= _PRODUCER_SHARE * sum(made.values())}
         self.entries = lru_cache(maxsize=16384)(self._entries)
+        self.values = lru_cache(maxsize=16384)(self._values)
         self.origins = lru_cache(maxsize=16384)(self._origins)
 
     def _origins_in(self, entry: Entry) -> set[str]:
@@ -65,7 +68,7 @@ class KnownThings:
         parsed = self._parser.parse(normalise(name))
         bases = sorted(code.rstrip(ascii_lowercase) for code in parsed.codes)
         entries = self.entries(name) or self._matching(parsed, bases, exactly=False)
-        origins = {country for entry in entries for country in self._origins_in(entry)}
+        origins = {country for entry in entries for country in self._origins_of[id(entry)]}
         for family in () if origins else _families(parsed):
             members = self._families.get(family, [])
             counts = Counter(country for member in members for country in member)
@@ -79,7 +82,7 @@ class KnownThings:
         least = max(_LEAST_FAMILY, _SUCCESSOR_SHARE * counts[country])
         return (other for other, count in counts.items() if count >= least)
 
-    def values(self, name: str, attribute: Attribute) -> list[Any]:
+    def _values(self, name: str, attribute: Attribute) -> list[Any]:
         """What the name's entries give for an attribute, in the form in which its type compares values."""
         pairs = (pair for entry in self.entries(name) for pair in read_pairs(entry, self._readers, attribute.type))
         cells = (pair.value for pair in pairs if pair.attribute is attribute)

@@ -105,8 +105,8 @@ class OwnerLabeller:
         for name in draft.names_in(opening - _TOPIC_REACH, stop):
             for label in labels:
                 span = Span(start, end, draft.text[start:end], label)
-                is_true = not self._finder.hedges.find(draft.masked, start, end, label)
-                if draft.is_free(start, end) and self._is_known(draft, span, draft.name_of(name)) and is_true:
+                is_known = draft.is_free(start, end) and self._is_known(draft, span, draft.name_of(name))
+                if is_known and not self._finder.hedges.find(draft.masked, start, end, label):
                     draft.add(start, end, label, "no cue, but a known value of a name near it", name.thing)
 
     def apply_to_entry(self, draft: Draft) -> None:
@@ -120,10 +120,9 @@ class OwnerLabeller:
         for span in document.spans:
             span.subject = None
             if document.title and span.thing != TITLE and not draft.types[span.label].is_naming:
-                is_confirmed = self._is_known(draft, span, document.title)
                 # Related things share their country and kind, so those confirm nothing against the text.
                 is_telling = span.thing is None or draft.types[span.label] not in (COUNTRY, KIND)
-                if is_confirmed and is_telling and not self._head(draft, span):
+                if is_telling and self._is_known(draft, span, document.title) and not self._head(draft, span):
                     span.thing = TITLE if span.thing is None or is_named else None
 
     def _head(self, draft: Draft, span: Span) -> Span | None:
@@ -135,8 +134,9 @@ class OwnerLabeller:
 
     def _is_known(self, draft: Draft, span: Span, name: str) -> bool:
         row = self._rows[span.label]
-        kind, item = type_of(row), self._values.item(row, draft.text, span.start, span.end)
-        known = self._known.values(name, row) if item else []
+        kind, known = type_of(row), self._known.values(name, row)
+        if not known or not (item := self._values.item(row, draft.text, span.start, span.end)):
+            return False
         if kind.is_shortened:
             return any(str(item) in other or other in str(item) for other in known if len(other) > 1)
         return any(kind.agrees(item, other) for other in known)

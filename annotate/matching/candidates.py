@@ -167,16 +167,16 @@ class CandidateFinder:
 
     def _before_heads(self, text: str) -> Iterator[Candidate]:
         """Names in Chinese, which show only by the marker or type noun after them."""
-        heads, grower = self._heads.spans(text), self._grower
+        heads, nouns, generic = self._heads.spans(text), self._grower.nouns.meanings, self._grower.generic.meanings
         last_end, leads_to_noun = -1, set()
         for start, end in reversed(heads):  # most modifiers stand in plain prose, and segmenting is slow
-            if end in leads_to_noun or text[start:end] in grower.nouns:
+            if end in leads_to_noun or text[start:end] in nouns:
                 leads_to_noun.add(start)
         for end, head_end in heads:
             head, follows_head, last_end = text[end:head_end], end == last_end, head_end
-            if head not in grower.generic or not end or not _HAN.match(text, end - 1):
+            if head not in generic or not end or not _HAN.match(text, end - 1):
                 continue
-            if head in grower.markers:
+            if head in self._grower.markers:
                 yield from self._before_marker(text, end, head, follows_head)
             elif not follows_head and len(head) > 1 and end in leads_to_noun:
                 yield from self._before_noun(text, end)

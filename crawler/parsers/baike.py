@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from crawler.domain import Domain
 from crawler.outcomes import Miss, Outcome
 from crawler.parsers.html_tables import table_paragraphs
-from crawler.parsers.markup import Element, classes, first_text, lines_of, parse_html, select, text_of
+from crawler.parsers.markup import Element, classes, lines_of, parse_html, select, text_of
 from crawler.parsers.page import Heading, Page, Paragraph, Sense, make_entry
 from crawler.whitespace import tidy
 
@@ -18,6 +19,7 @@ _HISTORY_LINK = re.compile(r'/historylist/[^"/]*/(\d+)')
 _CLUTTER = re.compile(
     "sup-anchor|sup--|J-supWrap|toggle|lemma-album|lemma-picture|edit-icon|editLemma|audio-play|title-prefix"
 )
+_CLASS = re.compile(r"\.([\w-]+)")
 _KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 _CURRENT_BLOCKS = ".//*[@data-tag='paragraph'] | .//table | .//*[@data-tag='header']/*[self::h2 or self::h3]"
 
@@ -31,28 +33,35 @@ def item_path(title: str, lemma_id: int | None = None) -> str:
 def parse_baike(html: str, domain: Domain) -> Page:
     part = _entry_part(html)
     root = parse_html(part)
-    if "lemmaWgt-subLemmaListTitle" in part and select(root, "div.lemmaWgt-subLemmaListTitle"):
-        return _list_of_senses(_linked_senses(select(root, "div.para a, ul.para-list a")))
-    if "errorBox" in part and select(root, "div.errorBox"):
+
+    def find(*selectors: str) -> list[Element]:
+        """Searching the source for a class is much quicker than searching the tree, and mostly shows it absent."""
+        css = ", ".join(css for css in selectors if all(name in part for name in _CLASS.findall(css)))
+        return select(root, css) if css else []
+
+    def first(*selectors: str) -> str:
+        return next(map(text_of, find(*selectors)), "")
+
+    if find("div.lemmaWgt-subLemmaListTitle"):
+        return _list_of_senses(_linked_senses(find("div.para a", "ul.para-list a")))
+    if find("div.errorBox"):
         raise Miss(Outcome.NOT_FOUND, "Baike's page for a missing entry")
-    if "J-lemma-title" in part and (title := first_text(root, "h1.J-lemma-title")):
+    if title := first("h1.J-lemma-title"):
         data = json.JSONDecoder().raw_decode(html, found.end())[0] if (found := _PAGE_DATA.search(html)) else {}
         lemma_id, label = data.get("lemmaId"), data.get("lemmaDesc") or ""
         tags = [kind.get("path", "") for kind in (data.get("extData") or {}).get("classify") or []]
         senses = _navigation_senses(data)
-        facts = list(_facts(select(root, "div.J-basic-info dt"))) or list(_card_facts(data.get("card") or {}))
-        blocks = _current_blocks(root) or select(root, "div.J-summary")
+        facts = list(_facts(find("div.J-basic-info dt"))) or list(_card_facts(data.get("card") or {}))
+        blocks = _current_blocks(find("div.J-summary", "div.J-lemma-content")) or find("div.J-summary")
     else:
         title = next((text_of(h1) for h1 in root.iter("h1") if _is_classic_title(h1)), "")
         lemma_id = history[1] if (history := _HISTORY_LINK.search(html)) else None
-        label = first_text(root, "dd.lemmaWgt-lemmaTitle-title h2, div.lemma-desc").strip("（）")
-        tags = [text_of(tag) for tag in select(root, "span.taglist")]
-        senses = _linked_senses(select(root, "ul.polysemantList-wrapper a")) if "polysemantList" in part else []
-        label = label or (first_text(root, "ul.polysemantList-wrapper span.selected") if senses else "")
-        facts = list(_facts(select(root, "dt.basicInfo-item")))
-        blocks = list(filter(_is_classic_block, root.iter("div", "h2", "h3", "table"))) or select(
-            root, "div.lemma-summary"
-        )
+        label = first("dd.lemmaWgt-lemmaTitle-title h2", "div.lemma-desc").strip("（）")
+        tags = [text_of(tag) for tag in find("span.taglist")]
+        senses = _linked_senses(find("ul.polysemantList-wrapper a"))
+        label = label or (first("ul.polysemantList-wrapper span.selected") if senses else "")
+        facts = list(_facts(find("dt.basicInfo-item")))
+        blocks = list(filter(_is_classic_block, root.iter("div", "h2", "h3", "table"))) or find("div.lemma-summary")
     paragraphs = list(_paragraphs(blocks, domain))
     if senses and not facts and not paragraphs:
         return _list_of_senses(senses)
@@ -76,9 +85,13 @@ def _entry_part(html: str) -> str:
     return html[start:references] + (html[tags:end] if tags >= 0 else "")
 
 
+@lru_cache(maxsize=1024)
+def _names_clutter(names: str | None) -> bool:
+    return bool(names and _CLUTTER.search(names))
+
+
 def _is_clutter(element: Element) -> bool:
-    names = element.get("class")
-    return bool(names and _CLUTTER.search(names)) or element.get("data-tag") == "ref"
+    return _names_clutter(element.get("class")) or element.get("data-tag") == "ref"
 
 
 def _is_value_clutter(element: Element) -> bool:
@@ -91,8 +104,7 @@ def _is_inset(element: Element) -> bool:
     return (element.tag == "div" and not _is_paragraph(element)) or _is_clutter(element)
 
 
-def _current_blocks(root: Element) -> list[Element]:
-    parts = select(root, "div.J-summary, div.J-lemma-content")
+def _current_blocks(parts: list[Element]) -> list[Element]:
     return list(dict.fromkeys(block for part in parts for block in part.xpath(_CURRENT_BLOCKS)))
 
 

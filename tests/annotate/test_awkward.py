@@ -143,7 +143,7 @@ def test_augmentation_copies_no_held_out_sentence(run, sample, table, tmp_path):
 def test_a_killed_process_leaves_no_worker_behind(victim):
     code = (
         "import os, wuku.parallel as p; p.usable_cores = lambda: 2;"
-        f"list(p.map_chunks(lambda chunk: chunk[0] or os.kill(os.{victim}(), 9), range(5000)))"
+        f"list(p.map_forked(lambda item: item or os.kill(os.{victim}(), 9), range(10), 2))"
     )
     # The pipes close only once every worker has gone.
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)

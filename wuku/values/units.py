@@ -16,7 +16,10 @@ _SECONDS = {
 
 def _alternatives(spellings: Iterable[str]) -> str:
     ordered = sorted(set(spellings) - {""}, key=lambda spelling: (-len(spelling), spelling))
-    return "(?i:" + ("|".join(map(re.escape, ordered)) or "(?!)") + ")"
+    if not ordered:
+        return "(?!)"
+    initials = re.escape("".join(sorted({spelling[0] for spelling in ordered})))  # spares trying each in turn
+    return f"(?i:(?=[{initials}])(?:{'|'.join(map(re.escape, ordered))}))"
 
 
 TIME = _alternatives(_SECONDS)
