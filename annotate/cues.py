@@ -41,6 +41,11 @@ class LearnedCue(NamedTuple):
     support: int
 
 
+def words_under(table: Table, role: str, scope: str) -> list[str]:
+    """The words of a role whose `for` is just this attribute or type."""
+    return table.words.get(role, {}).get(scope, [])
+
+
 class Siblings:
     """Attributes that compete for the same spans, with the words on either side that tell them apart."""
 

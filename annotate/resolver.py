@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotate.annotation import Annotation, InfoboxPair
-from annotate.cues import Cue
+from annotate.cues import Cue, words_under
 from annotate.readers import Readers
 from annotate.rules.interface import Passage, Proposal, Rule, Settled
 from wuku.records import Doubt, Entry, Span
@@ -39,8 +39,7 @@ def _bars_of(table: Table, row: Attribute) -> tuple[tuple[str, ...], ...]:
 
     Those before must be listed under its own name, since the words for a whole type only end a name there.
     """
-    before = table.words.get("not before", {}).get(row.name, [])
-    return tuple(before), tuple(table.words_for("not after", row))
+    return tuple(words_under(table, "not before", row.name)), tuple(table.words_for("not after", row))
 
 
 def _has_hedges(table: Table, row: Attribute) -> bool:

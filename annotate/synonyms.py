@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from annotate.cues import words_under
 from wuku.records import Entry
 from wuku.table import Attribute, Table
 from wuku.text.normalising import key_of, normalise
@@ -57,7 +58,7 @@ class SynonymMiner:
     def __init__(self, table: Table, entries: Sequence[Entry]) -> None:
         self._table = table
         self._values = ValueReader(table)
-        self._organisation_nouns = phrase_set(table.words.get("noun", {}).get(ORGANISATION.name, []))
+        self._organisation_nouns = phrase_set(words_under(table, "noun", ORGANISATION.name))
         self._unit_names: dict[str, str] = {}
         for spelling, unit in table.units.items():
             self._unit_names.setdefault(unit.dimension, spelling)

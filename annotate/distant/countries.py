@@ -7,9 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotate.distant.draft import Draft, own_words
+from annotate.cues import words_under
+from annotate.distant.draft import Draft
 from annotate.distant.known import KnownThings
 from annotate.readers import Readers
+from annotate.rules.countries import into_lists
 from wuku.linking.clauses import words_of
 from wuku.records import Span
 from wuku.text.phrases import phrase_set
@@ -29,7 +31,7 @@ class Mention(NamedTuple):
     start: int
     end: int
     country: str
-    list_start: int  # what stands around a list speaks of all in it
+    list_start: int
     list_end: int
 
 
@@ -51,7 +53,7 @@ class CountryLabeller:
         self._hedges = readers.hedges
         self._forces = phrase_set(table.words_for("owner"), table.words_for("short country"))
         self._markers = phrase_set(table.words_for("naming marker"))
-        self._owned = phrase_set(own_words(table, "noun", origin))
+        self._owned = phrase_set(words_under(table, "noun", origin.name))
         self._sources = phrase_set(table.words_for("source"))
         self._attributives = phrase_set(table.words_for("attributive"))
         self._making = phrase_set(origin.after)
@@ -122,17 +124,14 @@ class CountryLabeller:
         return len(self._making.starting_at(text, mention.list_end)) > 1
 
     def _mentions(self, draft: Draft) -> Iterator[Mention]:
-        text = draft.text
-        lists: list[list[tuple[int, int]]] = []
+        text, spans = draft.text, []
         for start, end in self._countries.spans(draft.masked):
             may_be_cut = end - start == 2 and text[start] in self._countries and not self._forces.starting_at(text, end)
             if may_be_cut and len(word_at(text[start + 1 : end + 3], 0)[1]) > 2:
                 end = start + 1  # 俄国防部
             if self._is_country(draft, start, end):
-                if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):
-                    lists.append([])
-                lists[-1].append((start, end))
-        for listed in lists:
+                spans.append((start, end))
+        for listed in into_lists(text, spans, _AND):
             for start, end in listed:
                 yield Mention(start, end, self._countries[text[start:end]], listed[0][0], listed[-1][1])
 

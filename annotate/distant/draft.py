@@ -6,7 +6,6 @@ from operator import attrgetter
 
 from wuku.linking.subjects import mask_spans
 from wuku.records import Document, Doubt, Entry, Span
-from wuku.table import Attribute, Table
 from wuku.values.types import ValueType
 
 _start = attrgetter("start")
@@ -48,11 +47,6 @@ class Draft:
 
     def doubt(self, start: int, end: int, *labels: str) -> None:
         self.document.doubts.append(Doubt(start, end, labels))
-
-
-def own_words(table: Table, role: str, row: Attribute) -> list[str]:
-    """The words of a role that are for this attribute alone."""
-    return table.words.get(role, {}).get(row.name, [])
 
 
 def _starting_in(spans: list[Span], start: int, end: int) -> list[Span]:

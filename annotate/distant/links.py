@@ -5,7 +5,8 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from annotate.annotation import InfoboxPair, read_pairs
-from annotate.distant.draft import Draft, own_words
+from annotate.cues import words_under
+from annotate.distant.draft import Draft
 from annotate.readers import Readers
 from wuku.linking.clauses import words_of
 from wuku.linking.clusters import TITLE
@@ -26,7 +27,7 @@ class _Relation:
     def __init__(self, table: Table, row: Attribute) -> None:
         self.row = row
         self.before, self.after = phrase_set(row.before), phrase_set(row.after)
-        self.nouns, self.markers = (phrase_set(own_words(table, role, row)) for role in ("noun", "marker"))
+        self.nouns, self.markers = (phrase_set(words_under(table, role, row.name)) for role in ("noun", "marker"))
 
     def is_cued_in(self, text: str) -> bool:
         return bool(self.before.find(text) or self.after.find(text))

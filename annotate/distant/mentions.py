@@ -2,7 +2,8 @@
 
 import re
 
-from annotate.distant.draft import Draft, own_words
+from annotate.cues import words_under
+from annotate.distant.draft import Draft
 from annotate.readers import Readers
 from wuku.linking.names import QUOTED
 from wuku.text.characters import HAN, LETTERS
@@ -23,7 +24,7 @@ class MentionFinder:
         self._label = NAME.attributes(table)[0].name
         self._parser, self._countries = readers.names, readers.values.countries
         nouns = table.words_for("noun", *NAME.attributes(table))
-        markers = {word for row in RELATION.attributes(table) for word in own_words(table, "marker", row)}
+        markers = {word for row in RELATION.attributes(table) for word in words_under(table, "marker", row.name)}
         self._markers, self._single_markers = phrase_set(table.words_for("marker")), markers
         self._nouns, self._marking_nouns = phrase_set(nouns), phrase_set(markers.intersection(nouns))
 

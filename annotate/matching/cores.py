@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
+from annotate.cues import words_under
 from wuku.table import Attribute, Table
 from wuku.text.characters import HAN
 from wuku.text.phrases import Phrases, phrase_set
@@ -64,7 +65,7 @@ def nouns_of(table: Table, attributes: Iterable[Attribute]) -> Phrases[list[Attr
     """Each type noun with the attributes that it can end. Those for which it is listed by name come first."""
     nouns: dict[str, list[Attribute]] = {}
     for row in attributes:
-        own = table.words.get("noun", {}).get(row.name, ())
+        own = words_under(table, "noun", row.name)
         for noun in dict.fromkeys(table.words_for("noun", row)):
             rows = nouns.setdefault(noun, [])
             rows.insert(0 if noun in own else len(rows), row)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from annotate.cues import words_under
 from annotate.matching.boundaries import NameGrower
 from annotate.matching.candidates import CandidateFinder, Needs
 from annotate.matching.cores import CoreFinder, looks_proper
@@ -39,10 +40,9 @@ class NameFinder:
         self._brands = phrase_set(
             brand for brand in gazetteer.brands if looks_proper(brand) and not cores.is_stop(brand)
         )
-        listed = table.words.get("not a name", {})  # those for the type are its false markers, such as 型号
-        self._not_names = phrase_set(
-            table.words_for("not a name"), *(listed.get(row.name, ()) for row in NAME.attributes(table))
-        )
+        # Not those for the type, which are its false markers, such as 型号.
+        listed = (words_under(table, "not a name", row.name) for row in NAME.attributes(table))
+        self._not_names = phrase_set(table.words_for("not a name"), *listed)
 
     def find(
         self, text: str, title: str, own: ParsedName, taken: bytearray, quantities: list[FoundQuantity]

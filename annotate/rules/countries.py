@@ -1,7 +1,7 @@
 """Countries, where the text ties one to a thing. The table's first country is the origin, which needs the least."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from annotate.cues import Cue, Siblings
@@ -30,6 +30,16 @@ class _Setting:
     qualifies: bool  # it stands before a name or a maker
 
 
+def into_lists(text: str, spans: Iterable[tuple[int, int]], joint: re.Pattern[str]) -> list[list[tuple[int, int]]]:
+    """Group the spans that only a joint keeps apart. The words around a list speak of all in it."""
+    lists: list[list[tuple[int, int]]] = []
+    for start, end in spans:
+        if not lists or not joint.fullmatch(text, lists[-1][-1][1], start):
+            lists.append([])
+        lists[-1].append((start, end))
+    return lists
+
+
 class CountryRule:
     def __init__(self, domain: Domain, siblings: Siblings) -> None:
         table, self._siblings, self._countries = domain.table, siblings, domain.values.countries
@@ -40,12 +50,8 @@ class CountryRule:
 
     def propose(self, passage: Passage, settled: Settled) -> Iterator[Proposal]:
         text = passage.text
-        lists: list[list[tuple[int, int]]] = []  # the words around a list speak of all in it
-        for start, end in self._countries.spans(text):
-            if settled.is_free(start, end) and self._is_country(text, start, end):
-                if not lists or not _AND.fullmatch(text, lists[-1][-1][1], start):
-                    lists.append([])
-                lists[-1].append((start, end))
+        free = (span for span in self._countries.spans(text) if settled.is_free(*span))
+        lists = into_lists(text, (span for span in free if self._is_country(text, *span)), _AND)
         stated = passage.pairs_of(self._siblings.rows) if lists else []
         origins = {country for pair in stated if pair.attribute is self._origin for country in pair.items}
         seen: set[str] = set()
