@@ -28,6 +28,7 @@ class KindRule:
         self._pronouns = phrase_set(table.words_for("pronoun"))
         self._copulas = phrase_set(table.words_for("copula", *self._rows))
         self._false_copulas = phrase_set(table.words_for("not before", *self._rows))
+        self._quotes = phrase_set(marks[0] for marks in table.words_for("quote", *named))
         owners = table.words_for("owner")
         self._openers = phrase_set(*(row.before for row in self._rows), owners, self._cores.countries.meanings)
 
@@ -56,6 +57,15 @@ class KindRule:
             pairs = [pair for pair in passage.pairs_of(self._rows) if pair.value in text[start:end]]
             yield Proposal(start, end, self._rows, "", pairs, [Cue(text[copula:past], self._rows[0], distance=9)], sure)
             is_first = False
+        yield from self._before_titles(text)
+
+    def _before_titles(self, text: str) -> Iterator[Proposal]:
+        """科幻片《…》 is a kind too, but perhaps of another work than the subject."""
+        for end, _ in self._quotes.spans(text):
+            noun, start = self._nouns.ending_at(text, end), self._generic.run_ending_at(text, end)
+            start += text[start] in "/、"
+            if noun and end - start > len(noun):
+                yield Proposal(start, end, self._rows, sure=False, holds=False)
 
     def _is_about_thing(self, text: str, copula: int, settled: Settled) -> bool:
         """Whether the clause's subject is a name, a pronoun or left out: not 主要设备是一部雷达."""

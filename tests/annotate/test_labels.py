@@ -192,3 +192,9 @@ def test_the_infobox_pair_behind_a_span_is_kept(labeller):
     annotation = labeller.label(Entry("1", "甲", [("首飞", "1990年")], ["1990年首飞，1995年服役。"]))
     assert {start: pair.key for start, pair in annotation.confirmed.items()} == {0: "首飞"}
     assert annotation.matched == {"首飞时间"}
+
+
+def test_a_kind_before_a_quoted_title_is_left_in_doubt():
+    text = "由甲乙主演的悬疑片《夜半渡口》首映，他还拍过电影《远山》。"
+    annotation = Labeller(Readers(load_table("films")), Gazetteer()).label(Entry("1", "夜半渡口", [], [text]))
+    assert [text[start:end] for start, end, labels in annotation.doubts if labels == ("类型",)] == ["悬疑片"]
