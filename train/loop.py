@@ -14,6 +14,7 @@ from train.checkpoints import Checkpoint
 from train.distributed import SINGLE_PROCESS, ProcessGroup
 from train.journal import DEV_F1, LOSS, Journal
 from train.memory import reusing_freed_memory
+from train.optimisers import Optimisers
 from wuku.errors import WukuError
 from wuku.network.batching import batches_by_length
 
@@ -88,13 +89,11 @@ def optimise(
     encoder = network.get_submodule("encoder").requires_grad_(bool(schedule.encoder_rate))
     if schedule.encoder_rate:
         _freeze_lowest(encoder, schedule.frozen_share)
-    upper = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
-    groups = [{"params": list(encoder.parameters())}, {"params": upper}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    optimisers = Optimisers(network)
     progress = _Progress()
     if checkpoint and (saved := checkpoint.load()):
         network.load_state_dict(saved.pop("weights"))
-        optimiser.load_state_dict(saved.pop("optimiser"))
+        optimisers.restore(saved)
         journal.restore(saved.pop("journal"))
         progress = _Progress(**saved.pop("progress"))
     if processes.broadcast(progress.step) != progress.step:
@@ -115,11 +114,8 @@ def optimise(
     network.train()
     with bar, reusing_freed_memory() as release_memory:
         for loss in islice(losses_after(progress.step), schedule.steps - progress.step):
-            for group, rate in zip(optimiser.param_groups, schedule.rates(progress.step), strict=True):
-                group["lr"] = rate
             loss.backward()
-            optimiser.step()
-            optimiser.zero_grad()
+            optimisers.step(*schedule.rates(progress.step))
             recent.append(loss.detach())
             progress.step += 1
             bar.update()
@@ -141,7 +137,7 @@ def optimise(
                 if progress.stale >= schedule.patience:
                     break
             if checkpoint and saves:
-                state = {"weights": network.state_dict(), "optimiser": optimiser.state_dict()}
+                state = {"weights": network.state_dict(), **optimisers.state()}
                 checkpoint.save(state | {"journal": journal.state(), "progress": vars(progress)})
     if progress.best_weights:
         network.load_state_dict(progress.best_weights)

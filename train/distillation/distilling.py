@@ -28,7 +28,7 @@ from wuku.network.tagger import choose_device
 from wuku.records import Document
 from wuku.text.normalising import normalise
 
-_BATCH_TOKENS = 2048
+_BATCH_TOKENS = 3072
 _LEAST_TOKENS = 256
 
 
