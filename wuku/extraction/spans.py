@@ -8,6 +8,7 @@ import numpy as np
 
 from wuku.extraction.owners import OwnerFinder
 from wuku.network.decoding import Decoder
+from wuku.network.screen import Screen
 from wuku.network.tokens import Vocabulary
 from wuku.network.windows import passages, windows
 from wuku.records import Span
@@ -34,9 +35,13 @@ class SpanFinder:
     backend: Backend
     decoder: Decoder
     owners: OwnerFinder | None = None
+    screen: Screen | None = None
 
     def find(self, texts: Sequence[str], normalised: Sequence[str] | None = None) -> list[Found]:
-        tokens = [self.vocabulary.tokenise(text) for text in normalised or map(normalise, texts)]
+        tokens = [
+            self.vocabulary.tokenise(text, self.screen.choose(text) if self.screen else ())
+            for text in normalised or map(normalise, texts)
+        ]
         work = [
             (index, first, last)
             for index, text in enumerate(texts)

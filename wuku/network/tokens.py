@@ -6,6 +6,7 @@ are reachable, and no offset depends on the encoder's tokenizer, which only supp
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +44,9 @@ class Vocabulary:
         self.special = special
         self._ids: dict[str, int] = {}
 
-    def tokenise(self, normalised: str) -> Tokens:
-        matches = list(_TOKEN.finditer(normalised))
+    def tokenise(self, normalised: str, ranges: Iterable[tuple[int, int]] = ()) -> Tokens:
+        """With `ranges`, only what lies in them."""
+        matches = [match for edges in ranges or [(0, len(normalised))] for match in _TOKEN.finditer(normalised, *edges)]
         known = self._ids
         ids = [known.get(match[0]) or self.look_up(match[0]) for match in matches]
         return Tokens(np.array(ids, np.int64), [match.start() for match in matches], [match.end() for match in matches])
