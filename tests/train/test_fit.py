@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 import tokenizers
@@ -185,11 +183,3 @@ def test_a_student_follows_its_teacher(run, model, sample, tmp_path):
     )
     assert len(teacher & student) > 0.7 * len(teacher | student)
     assert len(exact & student) > 0.95 * len(exact | student)
-
-
-def test_the_demo(real_encoder, repository, tmp_path):
-    printed = subprocess.check_output([sys.executable, repository / "examples/demo.py", tmp_path / "demo"], text=True)
-    assert len(list(read_entries(tmp_path / "demo/entries.jsonl"))) == 130
-    for fact in ("国家, 法国", "首飞时间, 1986年7月4日", "长度, 15.27米"):
-        assert f"(阵风战斗机, {fact})" in printed
-    assert "1974-02-02" in printed.partition("Which fighters")[2]

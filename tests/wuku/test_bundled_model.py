@@ -8,7 +8,7 @@ import pytest
 
 import wuku
 
-NEWS = "阵风战斗机是法国达索公司研制的双发战斗机，1986年7月4日首飞。"
+NEWS = "鹰狮战斗机由瑞典萨博公司研制，1988年12月9日首飞，机长14.1米。"
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,10 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
 def test_it_gives_what_the_readme_shows(run, repository, readme):
     lines = (repository / readme).read_text("utf-8").splitlines()
-    shown = [line.strip() for line in lines if line.startswith('    ["阵风')]
+    shown = [line.strip() for line in lines if line.startswith('    ["鹰狮战斗机","国家","瑞典"]
+    ["鹰狮战斗机","研制单位","萨博公司"]
+    ["鹰狮战斗机","首飞时间","1988年12月9日"]
+    ["鹰狮战斗机","长度","14.1米"]
     assert run("wuku", "extract", "equipment", NEWS, "--triples").split() == shown
 
 
@@ -35,7 +38,7 @@ def test_it_can_be_tuned(run, tmp_path):
     (document,) = wuku.load().extract(NEWS)
     (tmp_path / "fixed.jsonl").write_text(json.dumps(document.to_json()))
     run("train", "fit", "fixed.jsonl", "--start-from", "equipment", "-o", "tuned", "--tuning-epochs", 1)
-    assert ("阵风战斗机", "国家", "法国") in wuku.load("tuned").extract(NEWS)[0].triples
+    assert ("鹰狮战斗机", "国家", "瑞典") in wuku.load("tuned").extract(NEWS)[0].triples
 
 
 def test_its_score_on_news(shared_data, read_json):

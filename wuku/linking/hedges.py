@@ -6,6 +6,8 @@ from wuku.text.sentences import clause_end, clause_start, sentence_end, sentence
 from wuku.values.types import DATE
 
 _LEAD, _REST = 24, 12  # characters before and after a value in which a hedge bears on it
+_REACH = 200  # likewise, of a sentence
+_ROLES = ("hedge", "rumour", "denial")
 
 
 class Hedges:
@@ -21,12 +23,15 @@ class Hedges:
             return Phrases(hiding | dict.fromkeys(table.words_for(role, row), True))
 
         self._hedges, self._rumours, self._denials = (
-            {row.name: words(role, row) for row in table.attributes} for role in ("hedge", "rumour", "denial")
+            {row.name: words(role, row) for row in table.attributes} for role in _ROLES
         )
+        self._any = phrase_set(*(table.words_for(role, *table.attributes) for role in _ROLES))
         self._events = {row.name: phrase_set(row.after) for row in DATE.attributes(table)}
 
     def find(self, text: str, start: int, end: int, label: str) -> str:
         """The word that keeps the text from giving text[start:end] as a true value of an attribute, or ""."""
+        if not self._any.find(text[max(0, start - _REACH) : end + _REACH]):
+            return ""  # most text has no such word, and the full test is slow
         opening = sentence_start(text, start)
         return (
             _first(self._hedges[label], text[clause_start(text, start, _LEAD) : end] + self._rest(text, end, label))

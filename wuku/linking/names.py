@@ -1,7 +1,7 @@
 """What identifies a name, so that its variants can be told from other names."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from os.path import commonprefix
 
@@ -63,7 +63,8 @@ class ParsedName:
     def joined(self, other: "ParsedName") -> "ParsedName":
         """The parsed name of something that goes by both names."""
         cores = {core: marker if other.cores.get(core, marker) == marker else "" for core, marker in self.cores.items()}
-        return replace(self, keys=self.keys | other.keys, codes=self.codes | other.codes, cores=other.cores | cores)
+        keys, codes = self.keys | other.keys, self.codes | other.codes
+        return ParsedName(keys, codes, other.cores | cores, self.nicknames, self.brands, self.prefixes, self.noun)
 
 
 def _digits(numeral: str) -> str:
@@ -92,7 +93,7 @@ class NameParser:
         self._naming_marker = re.compile(
             f"(?:{'|'.join(map(re.escape, table.words_for('naming marker'))) or '(?!)'}){false_markers}"
         )
-        self.parse = lru_cache(maxsize=4096)(self._parse)
+        self.parse = lru_cache(maxsize=32768)(self._parse)
         self._nouns = phrase_set(table.words_for("noun", *named))
         self._generic = phrase_set(self._nouns.meanings, table.words_for("modifier", *named))
 
@@ -103,7 +104,7 @@ class NameParser:
         for start, end, quantity in self._values.quantities.find(name):
             if self._values.stands_in_name(quantity) and name[start].isdigit():  # a calibre identifies nothing
                 name = name[:start] + "," * (end - start) + name[end:]
-        name = _SPACED_CODE.sub(r"\1", name)
+        name = _SPACED_CODE.sub(r"\1", name) if " " in name else name
         prefix = ""
         for atom in _ATOM.finditer(name):
             if atom["han"]:
