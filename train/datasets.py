@@ -26,11 +26,14 @@ class Dataset:
     def _taught(self) -> list[Span]:
         return [span for document in (*self.train, *self.augment, *self.corrected) for span in document.spans]
 
+    def _in_order(self, used: set[str]) -> list[str]:
+        """The table's, and then any others."""
+        return [name for name in self.table.by_name if name in used] + sorted(used - self.table.by_name.keys())
+
     @property
     def labels(self) -> list[str]:
-        """Those that there is something to learn of: the table's, and then any others."""
-        used = {span.label for span in self._taught()}
-        return [name for name in self.table.by_name if name in used] + sorted(used - self.table.by_name.keys())
+        """Those that there is something to learn of."""
+        return self._in_order({span.label for span in self._taught()})
 
     @property
     def states_facts(self) -> bool:
@@ -48,8 +51,7 @@ class Dataset:
 
     @property
     def relations(self) -> list[str]:
-        used = {link.relation for span in self._taught() for link in span.links}
-        return [name for name in self.table.by_name if name in used] + sorted(used - self.table.by_name.keys())
+        return self._in_order({link.relation for span in self._taught() for link in span.links})
 
     def table_with_labels(self) -> Table:
         unlisted = [Attribute(label, label) for label in self.labels if label not in self.table.by_name]

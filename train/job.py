@@ -16,6 +16,7 @@ from train.fitting import fit
 from train.journal import Journal
 from train.saving import save_model
 from train.scoring import Scores, score_finder
+from train.screening import fit_screen
 from train.settings import PATH_SETTINGS, FitSettings
 from wuku.errors import WukuError
 from wuku.io.files import utf8_path
@@ -57,7 +58,9 @@ def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[
             held_out = {"dev": dataset.dev, "test": dataset.test}
             scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
             record: dict[str, Any] = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
-            record |= {"min_confidence": settings.min_confidence} if finder.owners else {}
+            if finder.owners:
+                record["min_confidence"] = settings.min_confidence
+                finder.screen = fit_screen(dataset.train + dataset.corrected, settings.seed)
             save_model(
                 output, network, finder, dataset.table_with_labels(), finds_facts(dataset, settings), journal, record
             )

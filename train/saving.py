@@ -5,13 +5,14 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import save_file
 
 from train.card import CARD, CURVE, write_card
 from train.export import export, export_owners
 from train.journal import Journal
-from wuku.extraction.folder import EXPORT, OWNERS_EXPORT, VOCABULARY, WEIGHTS
+from wuku.extraction.folder import EXPORT, OWNERS_EXPORT, SCREEN, VOCABULARY, WEIGHTS
 from wuku.extraction.spans import SpanFinder
 from wuku.io.files import utf8_path, write_folder
 from wuku.network.features import FeatureWeights
@@ -42,17 +43,23 @@ def save_model(
     }
     if owners := finder.owners:
         fields |= {"relations": owners.roles.relations, "calibration": owners.calibration}
-    with write_folder(path, stale=(EXPORT, OWNERS_EXPORT, CARD, CURVE)) as draft, utf8_path(draft) as folder:
+    with write_folder(path, stale=(EXPORT, OWNERS_EXPORT, SCREEN, CARD, CURVE)) as draft, utf8_path(draft) as folder:
         (folder / VOCABULARY).write_text(finder.vocabulary.tokenizer.to_str(), "utf-8")
-        try:
-            save_file(network.arrays(), folder / WEIGHTS)
-        except SafetensorError as error:  # how it reports a full disk
-            raise OSError(f"{path} cannot be written: {error}") from error
-        shutil.copymode(folder / VOCABULARY, folder / WEIGHTS)  # save_file makes it unreadable to other users
+        _save_arrays(network.arrays(), folder / WEIGHTS, path)
+        if finder.screen:
+            _save_arrays(finder.screen.arrays(), folder / SCREEN, path)
         if isinstance(network, Tagger) and not isinstance(network.context, LatticeLSTM):
             _export_if_possible(network, folder / EXPORT)
         write_card(folder, fields, journal.curves)
         write_manifest(folder / MODEL, table, **fields)
+
+
+def _save_arrays(arrays: dict[str, np.ndarray], file: Path, model: Path) -> None:
+    try:
+        save_file(arrays, file)
+    except SafetensorError as error:  # how it reports a full disk
+        raise OSError(f"{model} cannot be written: {error}") from error
+    shutil.copymode(file.with_name(VOCABULARY), file)  # save_file makes it unreadable to other users
 
 
 def _export_if_possible(tagger: Tagger, path: Path) -> None:

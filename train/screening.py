@@ -17,8 +17,8 @@ _PASSES, _RATE, _BATCH_CHARACTERS = 8, 0.15, 8000
 _MOST_CHARACTERS = 5_000_000
 _SPAN_WEIGHT, _DOUBT_WEIGHT = 2.0, 0.1  # of a clause with a span or a doubt, against one with neither
 _HELD_OUT_EVERY = 10  # documents
-_MOST_LOST = 0.01  # share of the spans of held-out documents
-_HIGHEST_THRESHOLD = -3.5  # labels miss spans that the network finds, so the held-out share alone is too hopeful
+_MOST_LOST = 0.02  # share of the spans of held-out documents.
+_HIGHEST_THRESHOLD = -2.0  # where labels are regular, the held-out documents promise more than new text keeps
 _LEAST_CLAUSES = 5000  # of each kind. With fewer, the screen knows too few words to be trusted with new text.
 
 
@@ -30,7 +30,7 @@ class _Labelled(NamedTuple):
 
 
 def fit_screen(documents: Sequence[Document], seed: int) -> Screen | None:
-    """None if the documents are too few, or nearly all their clauses hold spans."""
+    """None if the documents are too few, or nearly all their clauses hold spans, or nearly none."""
     generator = random.Random(seed)
     distinct = list({item.text: item for item in documents if normalise(item.text).strip()}.values())
     generator.shuffle(distinct)
@@ -47,7 +47,7 @@ def fit_screen(documents: Sequence[Document], seed: int) -> Screen | None:
     scores = list(chain.from_iterable(_span_scores(screen, item) for item in chosen[::_HELD_OUT_EVERY]))
     if not scores:
         return None
-    return screen._replace(threshold=min(_HIGHEST_THRESHOLD, float(np.quantile(scores, _MOST_LOST, method="lower"))))
+    return screen._replace(threshold=min(_HIGHEST_THRESHOLD, float(np.quantile(scores, _MOST_LOST))))
 
 
 def _holding(ranges: list[tuple[int, int]], places: list[int]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """wuku reads (equipment, attribute, value) facts out of Chinese text.
 
-for document in wuku.load().extract(["歼-10是中国研制的战斗机。"]):
+for document in wuku.load().extract(["鹰狮战斗机由瑞典萨博公司研制。"]):
     print(document.facts)
 """
 
@@ -22,14 +22,15 @@ __all__ = ["Document", "Fact", "Link", "Span", "Triple", "WukuError", "WukuWarni
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
-def load(model: str | Path | None = None, device: str | None = None) -> "Extractor":
+def load(model: str | Path | None = None, device: str | None = None, read_all: bool = False) -> "Extractor":
     """Open a model folder, or "equipment", the model that comes with wuku. The default is ./model if it is there.
 
-    It runs as int8 on the CPU, or on PyTorch if `device` is "cpu", "cuda", "mps" or "auto".
+    It runs as int8 on the CPU, or on PyTorch if `device` is "cpu", "cuda", "mps" or "auto". With `read_all`, it
+    also reads the sentences of news that show no sign of a fact, which takes about twice as long.
     """
     from wuku.extraction.extractor import Extractor
 
-    return Extractor(Path(model or ("model" if Path("model").is_dir() else "equipment")), device)
+    return Extractor(Path(model or ("model" if Path("model").is_dir() else "equipment")), device, read_all=read_all)
 
 
 def read(*paths: str | Path, lines: bool = False, encoding: str | None = None, **columns: str) -> Iterator[Document]:

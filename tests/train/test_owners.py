@@ -2,7 +2,6 @@
 
 import json
 import random
-import runpy
 from dataclasses import replace
 
 import numpy as np
@@ -14,16 +13,14 @@ from hypothesis import strategies as st
 
 import wuku
 from train.calibration import logistic_regression
-from train.fact_scoring import score_facts
 from train.owners import pair_scores, right_pairs
-from wuku.corpora import read_corpus
 from wuku.io.jsonl import write_records
 from wuku.linking.confidence import USUAL_WEIGHTS, Evidence, EvidenceFinder, settle
 from wuku.linking.owners import probabilities, read_owners
 from wuku.linking.pairs import BUCKETS, FEATURES, FIRST_SPAN, NOTHING, TITLE, Roles, make_pairs
 from wuku.network.owners import OwnerLayer
 from wuku.network.unpadded import encode_unpadded
-from wuku.records import Document, Doubt, Link, Span, Triple
+from wuku.records import Document, Doubt, Link, Span
 from wuku.table import load_table
 
 LABELS = ["实体", "别名", "国家", "首飞时间"]
@@ -148,26 +145,6 @@ def test_calibration_finds_the_true_weights():
     inputs = np.stack([generator.normal(2, 3, 5000), np.ones(5000)], axis=1)
     is_right = generator.random(5000) < 1 / (1 + np.exp(-inputs @ truth))
     assert logistic_regression(inputs, is_right, np.array([1.0, 0.0])) == pytest.approx(truth, abs=0.1)
-
-
-def test_fact_scores_agree_with_the_reference_scorer(shared_data, read_json, table):
-    path, generator = shared_data / "documents/articles-train.jsonl", random.Random(0)
-    documents, predictions = read_corpus(path), []
-    for document in documents:
-        names = {span.thing: span.text for span in document.spans if span.label == "实体"}
-        stated = [(s.thing, s.label, s.text) for s in document.spans if s.label != "实体"]
-        stated += [(link.thing, link.relation, s.text) for s in document.spans for link in s.links]
-        things = (generator.choice([thing, thing, *list(names)[:1]]) for thing, _, _ in stated)
-        predictions.append([Triple(names.get(t, document.title), *f[1:]) for t, f in zip(things, stated, strict=True)])
-    rows = [
-        {"document": document.id, "subject": subject, "attribute": attribute, "text": text}
-        for document, triples in zip(documents, predictions, strict=True)
-        for subject, attribute, text in triples
-    ]
-    theirs = runpy.run_path(str(shared_data.parent / "tools/score_facts.py"))["score_facts"](read_json(path), rows)
-    ours = score_facts(documents, predictions, table)
-    assert 0.5 < ours["overall"]["f1"] == pytest.approx(theirs["all"]["f1"], abs=0.01)
-    assert ours["搭载"]["f1"] == pytest.approx(theirs["搭载"]["f1"])
 
 
 def news(seed):

@@ -1,7 +1,6 @@
 """The model that comes with wuku."""
 
 import json
-import runpy
 import shutil
 
 import pytest
@@ -19,10 +18,7 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
 def test_it_gives_what_the_readme_shows(run, repository, readme):
     lines = (repository / readme).read_text("utf-8").splitlines()
-    shown = [line.strip() for line in lines if line.startswith('    ["鹰狮战斗机","国家","瑞典"]
-    ["鹰狮战斗机","研制单位","萨博公司"]
-    ["鹰狮战斗机","首飞时间","1988年12月9日"]
-    ["鹰狮战斗机","长度","14.1米"]
+    shown = [line.strip() for line in lines if line.startswith('    ["鹰狮战斗机"')]
     assert run("wuku", "extract", "equipment", NEWS, "--triples").split() == shown
 
 
@@ -41,8 +37,6 @@ def test_it_can_be_tuned(run, tmp_path):
     assert ("鹰狮战斗机", "国家", "瑞典") in wuku.load("tuned").extract(NEWS)[0].triples
 
 
-def test_its_score_on_news(shared_data, read_json):
-    reference = read_json(shared_data / "documents/news-dev.jsonl")
-    documents = wuku.load().extract({"id": item["id"], "paragraphs": item["paragraphs"]} for item in reference)
-    score = runpy.run_path(str(shared_data.parent / "tools/score_facts.py"))["score_facts"]
-    assert score(reference, [fact.to_json() for item in documents for fact in item.facts])["all"]["f1"] > 0.63
+def test_its_score_on_news(run, shared_data):
+    scores = run("train", "evaluate", "equipment", shared_data / "documents/news-dev.jsonl", "--facts", "--json")
+    assert json.loads(scores)["overall"]["f1"] > 0.63

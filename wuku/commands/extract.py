@@ -23,6 +23,7 @@ from wuku.text.arguments import argument_text
     type=click.FloatRange(0, 1),
     help="Leave out facts below this; 0 gives everything.  [default: the model's own]",
 )
+@click.option("--read-all", is_flag=True, help="Also read the sentences of news that show no sign of a fact.")
 @click.option("--title", help="What the texts are about, where they do not say so themselves.")
 @click.option("--column", help="The column of a sheet, or the JSON key, that holds the texts.")
 @click.option("--id-column", help="The one that holds their ids.")
@@ -61,7 +62,7 @@ def extract(model: Path, sources: tuple[str, ...], output: Path | None, form: st
     names = (argument_text(options[name] or "") or None for name in ("title", "column", "id_column", "title_column"))
     title, *columns = names
     inputs = Inputs(sources, Reading(Columns(*columns), options["lines"], options["encoding"]))
-    extractor = Extractor(model, options["device"])
+    extractor = Extractor(model, options["device"], read_all=options["read_all"])
     read = [*inputs.files, *extractor.path.glob("*")]
     settings = options["min_confidence"], options["device"], line_by_line, ray, options["ray_address"]
     with guard_output("wuku extract", output, form, options["overwrite"], read) if output else nullcontext():

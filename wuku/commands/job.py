@@ -44,7 +44,7 @@ class Job:
             if output and is_stored:
                 from wuku.extraction.progress import model_stamp, open_progress
 
-                settings = model_stamp(self.extractor.path), self.device, self.min_confidence
+                settings = model_stamp(self.extractor.path), self.device, self.min_confidence, self.extractor.read_all
                 progress = stack.enter_context(open_progress(output, settings))
             done = progress.read(self._read, batches) if progress else self._read(batches)
             # A bar would run into whatever else is written to the terminal.
@@ -71,7 +71,7 @@ class Job:
         if self.ray:
             from wuku.extraction.cluster import read_on_ray
 
-            return read_on_ray(self.extractor.path, self.min_confidence, self.ray_address, batches)
+            return read_on_ray(self.extractor, self.min_confidence, self.ray_address, batches)
         read = partial(self.extractor.read, min_confidence=self.min_confidence)
         if self.line_by_line or not self.inputs.files or self.extractor.uses_torch:  # PyTorch does not survive a fork
             return map(read, batches)

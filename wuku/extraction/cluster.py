@@ -57,30 +57,30 @@ def connect(address: str | None) -> Iterator[Any]:
 
 
 @lru_cache(maxsize=1)
-def _extractor(model: Any) -> Extractor:
+def _extractor(model: Any, read_all: bool) -> Extractor:
     """A worker's copy of the model. It comes through Ray's object store, so the machines need share no disk."""
     import ray
 
     with tempfile.TemporaryDirectory() as folder:
         for name, content in ray.get(model).items():
             Path(folder, name).write_bytes(content)
-        return Extractor(Path(folder), threads=1)
+        return Extractor(Path(folder), threads=1, read_all=read_all)
 
 
-def _read(model: Any, min_confidence: float | None, row: dict[str, Any]) -> dict[str, Any]:
-    return {"item": pickle.dumps(_extractor(model).read(pickle.loads(row["item"]), min_confidence))}
+def _read(model: Any, read_all: bool, min_confidence: float | None, row: dict[str, Any]) -> dict[str, Any]:
+    return {"item": pickle.dumps(_extractor(model, read_all).read(pickle.loads(row["item"]), min_confidence))}
 
 
 def read_on_ray(
-    model: Path, min_confidence: float | None, address: str | None, batches: Iterable[Batch]
+    model: Extractor, min_confidence: float | None, address: str | None, batches: Iterable[Batch]
 ) -> Iterator[Batch]:
     with connect(address) as ray:
-        files = ray.put({path.name: path.read_bytes() for path in model.iterdir() if path.is_file()})
+        files = ray.put({path.name: path.read_bytes() for path in model.path.iterdir() if path.is_file()})
         pickled = map(pickle.dumps, batches)
         while part := list(islice(pickled, _BATCHES_A_CORE * max(1, int(ray.cluster_resources().get("CPU", 1))))):
             dataset = ray.data.from_items(part, override_num_blocks=len(part))
             try:
-                for row in dataset.map(partial(_read, files, min_confidence), num_cpus=1).iter_rows():
+                for row in dataset.map(partial(_read, files, model.read_all, min_confidence), num_cpus=1).iter_rows():
                     yield pickle.loads(row["item"])
             except ray.exceptions.RayError as error:
                 raise WukuError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error

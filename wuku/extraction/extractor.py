@@ -25,10 +25,12 @@ if TYPE_CHECKING:
 
 
 class Extractor:
-    def __init__(self, path: Path, device: str | None = None, threads: int | None = None) -> None:
+    def __init__(
+        self, path: Path, device: str | None = None, threads: int | None = None, read_all: bool = False
+    ) -> None:
         folder = ModelFolder(path)
-        self._reader = DocumentReader(folder, device, threads)
-        self.path = folder.path
+        self._reader = DocumentReader(folder, device, threads, read_all)
+        self.path, self.read_all = folder.path, read_all
         self.table = self._reader.table
         self.labels = self._reader.labels
         self.finds_facts = self._reader.finds_facts  # or else only entities

@@ -17,6 +17,7 @@ from wuku.linking.confidence import Evidence
 from wuku.linking.pairs import FIRST_SPAN
 from wuku.network import features
 from wuku.network.decoding import Decoder
+from wuku.network.screen import Screen
 from wuku.network.tokens import Vocabulary
 from wuku.table.manifest import MODEL, read_manifest
 
@@ -27,6 +28,7 @@ WEIGHTS = "weights.safetensors"
 EXPORT = "network.onnx"
 OWNERS_EXPORT = "owners.onnx"
 VOCABULARY = "tokenizer.json"
+SCREEN = "screen.safetensors"
 
 _BUNDLED = Path(__file__).parents[1] / "models"
 
@@ -104,6 +106,9 @@ class ModelFolder:
         labels, window, join = (self.manifest[field] for field in ("labels", "window", "join_sentences"))
         backend, scorer = self._backends(device, threads)
         finder = SpanFinder(self.vocabulary(), labels, window, join, backend, decoder)
+        if (self.path / SCREEN).exists():
+            with self._part(SCREEN) as path:
+                finder.screen = Screen.from_arrays(load_file(path))
         if scorer and self.has_owners:
             relations, calibration = self.manifest["relations"], self.manifest["calibration"]
             finder.owners = OwnerFinder(self.table, labels, relations, scorer, calibration)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -37,10 +38,11 @@ class SpanFinder:
     owners: OwnerFinder | None = None
     screen: Screen | None = None
 
-    def find(self, texts: Sequence[str], normalised: Sequence[str] | None = None) -> list[Found]:
+    def find(self, texts: Sequence[str], normalised: Sequence[str] = (), screened: Sequence[bool] = ()) -> list[Found]:
+        """Of the texts that are `screened`, only what passes the screen is read."""
         tokens = [
-            self.vocabulary.tokenise(text, self.screen.choose(text) if self.screen else ())
-            for text in normalised or map(normalise, texts)
+            self.vocabulary.tokenise(text, self.screen.choose(text) if self.screen and may_skip else ())
+            for text, may_skip in zip_longest(normalised or map(normalise, texts), screened)
         ]
         work = [
             (index, first, last)

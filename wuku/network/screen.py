@@ -1,7 +1,7 @@
 """The screen: a cheap pass that chooses what the network reads. Most of a news text holds no span.
 
-Each character has the summed weights of the n-grams that start near it. With s those sums, the odds that a stretch holds
-a span are sum(exp(s)). A sentence is read if its odds for each character, which is what it costs, reach a threshold.
+Each character has the summed weights of the n-grams that start near it. With s those sums, the odds that a stretch
+holds a span are sum(exp(s)). A sentence is read if its odds, divided by its length, reach a threshold.
 
 Fitted models depend on these features: to change one is to change the model format.
 """
@@ -20,6 +20,7 @@ BITS = 18  # of a feature's number
 _NEAR = np.ones(5, np.float32)
 _BIAS, _LIMIT = -5.0, 30.0
 _FIRST_IDEOGRAPH = 0x3400
+_SHORT = 200  # characters. To skip part of a shorter text saves next to nothing.
 _STOP = re.compile(f"[{SENTENCE_ENDS}]")
 
 
@@ -49,6 +50,13 @@ class Screen(NamedTuple):
     weights: np.ndarray  # (2 ** BITS,)
     threshold: float
 
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Screen":
+        return cls(arrays["weights"].astype(np.float32).reshape(2**BITS), arrays["threshold"].item())
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"weights": self.weights.astype(np.float16), "threshold": np.array([self.threshold])}
+
     def scores(self, normalised: str, sentences: list[tuple[int, int]]) -> np.ndarray:
         """The highest threshold at which each sentence is read."""
         odds = np.add.reduceat(character_odds(self.weights, features_of(normalised)), [start for start, _ in sentences])
@@ -59,7 +67,7 @@ class Screen(NamedTuple):
 
     def choose(self, normalised: str) -> list[tuple[int, int]]:
         """The ranges to read, in order: each a sentence with the white space after it."""
-        if len(sentences := split_sentences(normalised)) < 2:
+        if len(normalised) < _SHORT or not (sentences := split_sentences(normalised)):
             return [(0, len(normalised))]
         ranges = pairwise([*(start for start, _ in sentences), len(normalised)])
         return list(compress(ranges, self.scores(normalised, sentences) >= self.threshold))
