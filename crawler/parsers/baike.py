@@ -21,7 +21,7 @@ _CLUTTER = re.compile(
 )
 _CLASS = re.compile(r"\.([\w-]+)")
 _KEY_PADDING = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
-_CURRENT_BLOCKS = ".//*[@data-tag='paragraph'] | .//table | .//*[@data-tag='header']/*[self::h2 or self::h3]"
+_NAVIGATION = re.compile(r'<div class="(?:anchor|catalog)-list[^<>]*+>(?:[^<]++|<(?!/?div))*+</div>')
 
 LinkedPair = tuple[str, str, list[str]]  # key, value, and the paths that the value links to
 
@@ -31,7 +31,7 @@ def item_path(title: str, lemma_id: int | None = None) -> str:
 
 
 def parse_baike(html: str, domain: Domain) -> Page:
-    part = _entry_part(html)
+    part = _NAVIGATION.sub("", _entry_part(html))
     root = parse_html(part)
 
     def find(*selectors: str) -> list[Element]:
@@ -105,7 +105,13 @@ def _is_inset(element: Element) -> bool:
 
 
 def _current_blocks(parts: list[Element]) -> list[Element]:
-    return list(dict.fromkeys(block for part in parts for block in part.xpath(_CURRENT_BLOCKS)))
+    return list(dict.fromkeys(block for part in parts for block in filter(_is_current_block, part.iterdescendants())))
+
+
+def _is_current_block(element: Element) -> bool:
+    if (tag := element.tag) in ("h2", "h3") and element.getparent().get("data-tag") == "header":
+        return True
+    return tag == "table" or element.get("data-tag") == "paragraph"
 
 
 def _is_classic_title(heading: Element) -> bool:
@@ -119,7 +125,7 @@ def _is_classic_block(element: Element) -> bool:
 
 
 def _is_paragraph(element: Element) -> bool:
-    return element.get("data-tag") == "paragraph" or "para" in classes(element)
+    return "para" in classes(element) or element.get("data-tag") == "paragraph"
 
 
 def _paragraphs(blocks: list[Element], domain: Domain) -> Iterator[Paragraph]:

@@ -49,7 +49,8 @@ def classes(element: Element) -> list[str]:
 def lines_of(element: Element, skip: Test | None = None) -> list[str]:
     """The text as a browser breaks it into lines, without citation marks and the descendants that `skip` names."""
     parts: list[Any] = [element.text or ""]
-    _gather(element, skip, (), parts)
+    if len(element):
+        _gather(element, skip, (), parts)
     return _lines(parts)
 
 
