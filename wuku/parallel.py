@@ -31,6 +31,7 @@ R = TypeVar("R")
 
 _CHUNK, _CHUNKS_FOR_A_WORKER = 30_000, 2  # characters
 _RECORD = 20  # what a record costs besides its text, in characters
+_ITEMS_WORTH_SPAWNING, _MOST_SPAWNED = 10, 4  # a spawned worker takes a second to start, and shares no memory
 _ALLOCATIONS = 2_000_000  # between two runs of the garbage collector
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _function: Callable[[Any], Any]  # in a worker
@@ -100,9 +101,9 @@ def _can_fork(workers: int) -> bool:
 
 
 @contextmanager
-def _forked(function: Callable[[T], R], workers: int) -> Iterator[Callable[[T], Future[R]]]:
+def _pool(function: Callable[[T], R], workers: int, start: str = "fork") -> Iterator[Callable[[T], Future[R]]]:
     """Give a function that submits an item to the workers."""
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (function,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(start), _start_worker, (function,))
     try:
         yield lambda item: pool.submit(_call, item)
     except BrokenExecutor as error:
@@ -120,7 +121,7 @@ def side_by_side(here: Callable[[], T], there: Callable[[], R]) -> tuple[T, R]:
     """Call two functions at once. Only what the first does to this process's objects is sure to last."""
     if not _can_fork(usable_cores()):
         return here(), there()
-    with _forked(lambda _: _with_warnings(there), 1) as submit:
+    with _pool(lambda _: _with_warnings(there), 1) as submit:
         future = submit(None)
         ours, (theirs, notes) = here(), future.result()
     for note in notes:
@@ -135,11 +136,28 @@ def map_forked(function: Callable[[T], R], items: Iterable[T], most_workers: int
     if not _can_fork(len(first)):
         yield from map(function, chain(first, items))
         return
+    yield from _in_order(function, chain(first, items), len(first), "fork")
+
+
+def map_anywhere(function: Callable[[T], R], items: Iterable[T], most_workers: int) -> Iterator[R]:
+    """As `map_forked`, for a function that can be pickled, and so have workers on Windows and macOS too."""
+    if sys.platform == "linux":
+        yield from map_forked(function, items, most_workers)
+        return
+    items = iter(items)
+    first = list(islice(items, _ITEMS_WORTH_SPAWNING))
+    if len(first) < _ITEMS_WORTH_SPAWNING or (workers := min(usable_cores(), most_workers, _MOST_SPAWNED)) < 2:
+        yield from map(function, chain(first, items))
+    else:
+        yield from _in_order(function, chain(first, items), workers, "spawn")
+
+
+def _in_order(function: Callable[[T], R], items: Iterable[T], workers: int, start: str) -> Iterator[R]:
     pending: deque[Future[R]] = deque()
-    with _forked(function, len(first)) as submit:
-        for item in chain(first, items):
+    with _pool(function, workers, start) as submit:
+        for item in items:
             pending.append(submit(item))
-            if len(pending) > 2 * len(first):
+            if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

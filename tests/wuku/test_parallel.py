@@ -1,5 +1,8 @@
+import operator
 import os
 import sys
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,3 +40,13 @@ def test_work_done_beside_brings_back_its_result_warnings_and_errors(monkeypatch
     assert here == os.getpid() != there
     with pytest.raises(WukuError, match="no table"):
         parallel.side_by_side(os.getpid, lambda: load_table("absent"))
+
+
+@pytest.mark.parametrize(("count", "is_spawned"), [(9, False), (12, True)])
+def test_a_long_job_has_workers_where_there_is_no_fork(monkeypatch, count, is_spawned):
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform="darwin"))
+    *numbers, process = parallel.map_anywhere(
+        operator.call, [*(partial(int, n) for n in range(count - 1)), os.getpid], 2
+    )
+    assert numbers == list(range(count - 1)) and (process != os.getpid()) == is_spawned
