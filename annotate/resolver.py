@@ -14,7 +14,6 @@ from wuku.text.sentences import sentence_end, sentence_start
 from wuku.values.types import ALIAS, COUNTRY, FOREIGN, NAME, type_of
 
 _CONTEXT_REACH = 300
-_HEDGE_REACH = 200
 _HEDGING_ROLES = ("hedge", "rumour", "denial")
 
 
@@ -60,7 +59,6 @@ class Resolver:
         self._contexts = {row: phrase_set(words) for row in rows if (words := table.words_for("context", row))}
         # Dates, quantities and countries weigh such words against their cues themselves.
         self._bars = {row: bars for row in rows if any(bars := _bars_of(table, row)) and not type_of(row).is_parsed}
-        self._hedging = phrase_set(*(table.words_for(role, *rows) for role in _HEDGING_ROLES))
         # A name is one even in a plan, and so is the maker or origin of what is planned.
         origin = COUNTRY.attributes(table)[:1]
         self._hedged = {row for row in rows if type_of(row).is_parsed and row not in origin or _has_hedges(table, row)}
@@ -132,8 +130,6 @@ class Resolver:
         context = None if evidence.pair else self._contexts.get(row)
         if context and not context.find(f"{passage.title}\n{text[max(0, start - _CONTEXT_REACH) : end + 30]}"):
             return "about another kind of thing"
-        if row not in self._hedged or not self._hedging.find(text[max(0, start - _HEDGE_REACH) : end + _HEDGE_REACH]):
-            return ""  # most text has no such word, and the full test is slow
-        if self._readers.hedges.find(text, start, end, row.name):
+        if row in self._hedged and self._readers.hedges.find(text, start, end, row.name):
             return "planned, rumoured or denied"
         return ""

@@ -18,7 +18,7 @@ from wuku.parallel import map_forked
 from wuku.records import Entry
 
 ALREADY_THERE, OTHER_VERSION = "already there", "already there in another version"
-_PAGES_PER_TASK = 16
+_PAGES_PER_TASK, _TASKS_FOR_A_WORKER = 8, 4
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _read(files: list[Path], domain: Domain, encoding: str | None) -> Iterator[E
         paths = list(group)
         if are_pages:
             tasks = [paths[start : start + _PAGES_PER_TASK] for start in range(0, len(paths), _PAGES_PER_TASK)]
-            yield from chain.from_iterable(map_forked(read_pages, tasks, len(tasks) // 2))
+            yield from chain.from_iterable(map_forked(read_pages, tasks, len(tasks) // _TASKS_FOR_A_WORKER))
             continue
         for path in paths:
             try:
