@@ -181,4 +181,4 @@ def test_the_year_of_launch_tells_ships_of_one_name_apart(merged):
 
 
 def test_two_groups_of_one_trade_stay_apart(reader):
-    assert not reader.makers.parse("中国兵器工业集团").fits(reader.makers.parse("中国兵器装备集团"))
+    assert not reader.makers.parse("中国兵器工业集团").may_be(reader.makers.parse("中国兵器装备集团"))

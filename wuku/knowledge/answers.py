@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wuku.knowledge.claims import ClaimReader
-from wuku.knowledge.conditions import STANDING, Column, Condition, Matches, column_of
-from wuku.knowledge.lookup import hits, json_list
+from wuku.knowledge.conditions import Column, Condition, Matches, column_of
+from wuku.knowledge.lookup import IS_STANDING, hits, json_list
+from wuku.knowledge.merging import UNCONFIRMED
 from wuku.knowledge.records import Record, value_of
 from wuku.outputs.facts import amounts, value_text
 from wuku.values.types import KIND, type_of
@@ -16,10 +17,10 @@ from wuku.values.types import KIND, type_of
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_FIELDS = ("text", "value", "unit", "qualifier", "sense")
+_FIELDS = ("text", "value", "unit", "qualifier", "sense", "status")
 _VALUES = f"""
 SELECT thing, rank, {", ".join(_FIELDS)} FROM facts
-WHERE attribute = ? AND thing IN (SELECT value FROM json_each(?)) AND {STANDING} ORDER BY thing, rank
+WHERE attribute = ? AND thing IN (SELECT value FROM json_each(?)) AND {IS_STANDING} ORDER BY thing, rank
 """
 
 
@@ -39,6 +40,7 @@ class Answer:
         """A header, and a row for each thing: under `by`, one in each of its groups.
 
         A quantity has three columns: the best value that meets the conditions, its unit, and all values as worded.
+        The last column lists the row's values that rest on too little.
         """
         shown = [column for column in self.columns if column.label != self.by or column.attribute.units]
         header: dict[str, type] = {"name": str, "kind": str, "documents": int}
@@ -47,9 +49,11 @@ class Answer:
             header |= (
                 {label: float, f"{label} unit": str, f"{label} text": str} if column.attribute.units else {label: str}
             )
+        header["unconfirmed"] = str
         rows = {
             thing["id"]: [thing["name"], thing["kind"], thing["documents"]]
             + [cell for column in shown for cell in _cells(column, thing["values"][column.label])]
+            + [_unconfirmed(thing["values"])]
             for thing in self.things
         }
         if self.by is None:
@@ -75,6 +79,11 @@ def shown_value(value: Record) -> str:
     words = f"{value_text(value['value'])} {value.get('unit') or ''}".strip()
     remarks = " ".join(filter(None, (value.get("qualifier"), value.get("sense"))))
     return f"{words} ({remarks})" if remarks else words
+
+
+def _unconfirmed(values: dict[str, list[Record]]) -> str | None:
+    found = ((label, value) for label in values for value in values[label] if value["status"] == UNCONFIRMED)
+    return "; ".join(f"{label} {shown_value(value)}" for label, value in found) or None
 
 
 def _cells(column: Column, values: list[Record]) -> list[Any]:

@@ -9,12 +9,14 @@ from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.database import DERIVED, id_of, set_setting, setting
 from wuku.knowledge.decisions import ON_NAMES, ON_VALUES, Decisions
 from wuku.knowledge.facts import EVIDENCE_COLUMNS, refill
-from wuku.knowledge.identities import Name, identify
+from wuku.knowledge.identities import identify
 from wuku.knowledge.lookup import things_named
 from wuku.knowledge.mentions import Evidence, Spelling, evidence_in, name_key, spelling_of, target_of
 from wuku.knowledge.neighbours import Neighbours
 from wuku.knowledge.sources import Source, stored_sources
+from wuku.knowledge.things import Name
 
+_RULES = 2  # raise it when a change to the code links or weighs differently, so that stores are worked out again
 _ADD_SOURCE = "INSERT INTO sources VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET file = min(file, excluded.file)"
 # Where two copies of a document differ in these, neither is taken for being the later.
 _ADD_DOCUMENT = """
@@ -46,7 +48,7 @@ class Builder:
         """A changed table, or another version of wuku, may read everything differently."""
         database = self._database
         table, knowledge = self._reader.table.to_json(), self._reader.distinctions.rows
-        fingerprint, earlier = id_of(table, knowledge, version("wuku")), setting(database, "fingerprint")
+        fingerprint, earlier = id_of(table, knowledge, version("wuku"), _RULES), setting(database, "fingerprint")
         if fingerprint == earlier:
             return False
         for name, value in {"table": table, "knowledge": knowledge, "fingerprint": fingerprint}.items():

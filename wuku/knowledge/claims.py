@@ -98,7 +98,8 @@ class ClaimReader:
     def read(self, fact: Fact) -> Claim:
         attribute = self.table.by_name[fact.attribute]
         if (kind := type_of(attribute)).is_relation:
-            name = fact.value if isinstance(fact.value, str) and fact.value.strip() else fact.text
+            is_named = isinstance(fact.value, str) and fact.value.strip() and self._may_mean(fact.text, fact.value)
+            name = fact.value if is_named else fact.text
             return Claim(attribute, fact.text, key_of(normalise_value(name)) or None, Value(name), frozenset(), name)
         if not kind.is_measured and attribute.name not in self._senses:
             return self._words(attribute, fact.text)
@@ -167,9 +168,16 @@ class ClaimReader:
         name = self._without_count(item)
         if not 1 < len(name) <= _LONGEST_TARGET:
             return None
-        profile = self.profiler.profile(name)
-        is_named = profile.level or "“" in name or not self.profiler.has_designations
-        return name if is_named or profile.code and (not profile.is_numbered or profile.is_marked) else None
+        return name if self._is_name(name) or not self.profiler.has_designations else None
+
+    def _is_name(self, words: str) -> bool:
+        profile = self.profiler.profile(words)
+        return bool(profile.level or "“" in words or profile.code and (not profile.is_numbered or profile.is_marked))
+
+    def _may_mean(self, words: str, fullest: str) -> bool:
+        """Whether a thing's fullest name in a document can stand for the words. S-300PMU2 cannot for S-300."""
+        handle, other = self.profiler.profile(words).handle, self.profiler.profile(fullest)
+        return handle == other.handle or handle in other.offers or not self._is_name(words)
 
     def sense(self, attribute: Attribute, words: str) -> Sense:
         senses = self._senses.get(attribute.name)
@@ -227,7 +235,7 @@ class ClaimReader:
     def _is_short_for(self, vague: Claim, exact: Claim) -> bool:
         attribute, kind = vague.attribute, type_of(vague.attribute)
         if kind.is_institution:
-            return self.makers.parse(str(vague.value.value)).fits(self.makers.parse(str(exact.value.value)))
+            return self.makers.parse(str(vague.value.value)).may_be(self.makers.parse(str(exact.value.value)))
         if kind is PERSON:  # a surname
             return vague.item == key_of(without_remarks(str(exact.value.value)).rpartition("·")[2])
         if kind is KIND:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wuku.errors import WukuError
 from wuku.knowledge.claims import Claim, ClaimReader, Sense
 from wuku.knowledge.facts import limits
-from wuku.knowledge.lookup import LONGEST_NAME, UnknownName, json_list, must_name, variants_of
+from wuku.knowledge.lookup import IS_STANDING, LONGEST_NAME, UnknownName, json_list, must_name, variants_of
 from wuku.knowledge.mentions import name_key
 from wuku.table import Attribute
 from wuku.text.normalising import normalise, normalise_value
@@ -17,7 +17,6 @@ from wuku.values.types import COUNTRY, KIND, type_of
 
 Matches = dict[int, list[int]]  # for each thing, the ranks of the facts that match
 
-STANDING = "status IN ('leading', 'other')"
 _CONDITION = re.compile(r"([^=~<>!≥≤≠]+)(!=|<=|>=|==|[=~<>≥≤≠])([^=~<>].*)", re.DOTALL)
 _SAME_OPERATORS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
 _SLACK = 1e-6  # of a number that has been converted
@@ -75,7 +74,7 @@ class Condition:
 
     def _facts(self, test: str, *values: Any) -> Matches:
         found: Matches = defaultdict(list)
-        query = f"SELECT thing, rank, sense FROM facts WHERE attribute = ? AND {STANDING} AND ({test})"
+        query = f"SELECT thing, rank, sense FROM facts WHERE attribute = ? AND {IS_STANDING} AND ({test})"
         for thing, rank, sense in self._database.execute(query, [self.column.attribute.name, *values]):
             if self.column.has_sense(sense):
                 found[thing].append(rank)

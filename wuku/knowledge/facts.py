@@ -3,16 +3,14 @@
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
-
-import orjson
 
 from wuku.knowledge.claims import Claim, ClaimReader
 from wuku.knowledge.decisions import Decision
-from wuku.knowledge.lookup import things_named
+from wuku.knowledge.lookup import json_list, things_named
 from wuku.knowledge.mentions import Evidence, name_key
-from wuku.knowledge.merging import DISPUTED, Merged, Statement, is_meant, merge_statements
+from wuku.knowledge.merging import Merged, Statement, is_meant, merge_statements
+from wuku.knowledge.profiles import CLASS
 from wuku.outputs.facts import amounts
 from wuku.table import Attribute
 from wuku.values.dates import Period
@@ -21,7 +19,7 @@ from wuku.values.quantities import Quantity
 
 EVIDENCE_COLUMNS = ", ".join(f"evidence.{column}" for column in Evidence._fields)
 _STATEMENTS = f"""
-SELECT mentions.document, mention, evidence.id, targets.thing, {EVIDENCE_COLUMNS}
+SELECT mentions.document, mention, evidence.id, targets.thing, spellings.name, {EVIDENCE_COLUMNS}
 FROM spellings JOIN mentions ON mentions.spelling = spellings.id JOIN evidence ON evidence.mention = mentions.id
 LEFT JOIN spellings AS targets ON targets.id = evidence.target
 WHERE spellings.thing = ?
@@ -30,11 +28,18 @@ WHERE spellings.thing = ?
 
 def statements_about(database: sqlite3.Connection, reader: ClaimReader, thing: int) -> dict[Attribute, list[Statement]]:
     found: dict[Attribute, list[Statement]] = defaultdict(list)
-    for document, mention, number, target, *columns in database.execute(_STATEMENTS, [thing]):
+    for document, mention, number, target, subject, *columns in database.execute(_STATEMENTS, [thing]):
         evidence = Evidence(*columns)
         claim = evidence.claim(reader)
-        found[claim.attribute].append(Statement(claim, target, evidence, document, (mention, number)))
+        is_misplaced = target == thing or evidence.key is None and _is_hull_of_class(claim, subject, reader)
+        found[claim.attribute].append(Statement(claim, target, evidence, document, (mention, number), is_misplaced))
     return found
+
+
+def _is_hull_of_class(claim: Claim, subject: str, reader: ClaimReader) -> bool:
+    """A report of “伯克”级驱逐舰（DDG-52） means one ship, which it does not name."""
+    is_hull = claim.attribute.name in reader.distinctions.attributes("serial") and not isinstance(claim.item, Period)
+    return is_hull and reader.profiler.profile(subject).level == CLASS
 
 
 def rulings_on(database: sqlite3.Connection, reader: ClaimReader, thing: int) -> list[tuple[Decision, Statement]]:
@@ -83,7 +88,8 @@ def refill(database: sqlite3.Connection, reader: ClaimReader, thing: int) -> lis
     for table in ("facts", "support"):
         database.execute(f"DELETE FROM {table} WHERE thing = ?", [thing])
     database.execute("UPDATE things SET documents = ? WHERE id = ?", [documents, thing])
-    database.executemany(f"INSERT INTO facts VALUES ({', '.join('?' * 19)})", _rows(database, thing, values))
+    rows = [(merged.claim.attribute.name, thing, rank, *_row(database, merged)) for rank, merged in enumerate(values)]
+    database.executemany(f"INSERT INTO facts VALUES ({', '.join('?' * 19)})", rows)
     places = (
         (thing, rank, place, *statement.row)
         for rank, merged in enumerate(values)
@@ -93,36 +99,18 @@ def refill(database: sqlite3.Connection, reader: ClaimReader, thing: int) -> lis
     return [row for row, said in rulings if not any(is_meant(said, merged, reader) for merged in values)]
 
 
-def _rows(database: sqlite3.Connection, thing: int, values: list[Merged]) -> Iterable[tuple[Any, ...]]:
-    rows = []
-    for rank, merged in enumerate(values):
-        claim, target = merged.claim, merged.statements[0].target
-        value, (unit, qualifier) = _storable(claim.value.value), claim.value[1:]
-        if target:
-            (value,) = database.execute("SELECT name FROM things WHERE id = ?", [target]).fetchone()
-        key = name_key(value if isinstance(value, str) and not isinstance(claim.item, Period) else claim.text)
-        rivals = [_storable(rival.claim.value.value) for rival in merged.rivals]
-        rows.append(
-            (
-                *(
-                    claim.attribute.name,
-                    thing,
-                    rank,
-                    DISPUTED if target == thing and not merged.decision else merged.status,
-                ),
-                *(
-                    claim.text,
-                    orjson.dumps(value).decode() if isinstance(value, list) else value,
-                    unit,
-                    qualifier,
-                    merged.sense,
-                ),
-                *(*limits(claim), key, target, merged.support, len(merged.independent)),
-                *(len({document for document, _ in merged.voices}), merged.confidence),
-                *(orjson.dumps(rivals).decode() if rivals else None, merged.decision),
-            )
-        )
-    return rows
+def _row(database: sqlite3.Connection, merged: Merged) -> tuple[Any, ...]:
+    """The columns of `facts` from `status` on."""
+    claim, target = merged.claim, merged.statements[0].target
+    value, unit, qualifier = _storable(claim.value.value), claim.value.unit, claim.value.qualifier
+    if target:
+        (value,) = database.execute("SELECT name FROM things WHERE id = ?", [target]).fetchone()
+    key = name_key(value if isinstance(value, str) and not isinstance(claim.item, Period) else claim.text)
+    stated = claim.text, json_list(value) if isinstance(value, list) else value, unit, qualifier, merged.sense
+    documents = len({document for document, _ in merged.voices})
+    weighed = merged.support, len(merged.independent), documents, merged.confidence
+    rivals = json_list(_storable(rival.claim.value.value) for rival in merged.rivals) if merged.rivals else None
+    return merged.status, *stated, *limits(claim), key, target, *weighed, rivals, merged.decision
 
 
 def _storable(value: Any) -> Any:

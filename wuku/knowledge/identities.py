@@ -4,106 +4,22 @@ The most detailed names found the things. A vaguer name with the same handle joi
 it, so it can never bridge two. Then a thing joins another that gives its handle as a nickname, alias or short name.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from itertools import islice
 
-from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.database import id_of
 from wuku.knowledge.makers import Maker
-from wuku.knowledge.mentions import Spelling
 from wuku.knowledge.profiles import SINGLE, Profile
-from wuku.text.normalising import key_of, normalise, normalise_value
+from wuku.knowledge.things import MOST_COMPARED, Name, Thing
+from wuku.text.normalising import normalise
 
-MOST_COMPARED = 200  # past so many things of one name, or values of one attribute, only equal ones are joined
-_MOST_PROFILES = 20  # of a thing's profiles, the most detailed so many are checked
 _DOMINANCE = 4  # a vague name means the thing that is used this many times as often as all its namesakes
 _MAKER_DOMINANCE = 2  # the rivals for 达索 are mostly arms of one firm
 _USES_FOR_A_VOTE = 10  # one alias does not join two things that are each named more often than this
-_NUMBER = re.compile("[0-9]+")
 
 Pairs = Iterable[tuple[str, str]]  # of the keys of two names
-
-
-@dataclass(eq=False)
-class Name:
-    """A spelling, taken apart."""
-
-    id: int
-    spelling: Spelling
-    profile: Any  # a Profile, or a Maker
-    offers: frozenset[str]
-    uses: int = 0
-
-    @classmethod
-    def of(cls, spelling: Spelling, reader: ClaimReader, uses: int = 0) -> "Name":
-        if spelling.is_maker:
-            maker = reader.makers.parse(normalise_value(spelling.name))
-            return cls(spelling.id, spelling, maker, maker.offers, uses)
-        profile = reader.profiler.profile(spelling.name)
-        hull = _NUMBER.findall(spelling.hull)[-1:] if profile.level == SINGLE else []
-        profile = profile._replace(
-            noun=profile.noun or spelling.noun,
-            countries=profile.countries or frozenset(spelling.countries),
-            hull=profile.hull or "".join(hull).lstrip("0"),
-            year=spelling.year,
-        )
-        others = map(reader.profiler.profile, (*spelling.aliases, *spelling.foreign_names))
-        offers = {other.handle for other in others if not other.code.isdigit() and other.level in ("", profile.level)}
-        offers.update(f"~{key_of(name)}" for name in spelling.foreign_names)
-        return cls(spelling.id, spelling, profile, profile.offers.union(offers) - {profile.handle}, uses)
-
-    @cached_property
-    def key(self) -> str:
-        return self.spelling.key
-
-    @property
-    def handles(self) -> dict[str, bool]:
-        """What it can be linked by, and whether that is its own. Names bear on each other only through an owned one."""
-        bases = [] if isinstance(self.profile, Maker) else self.profile.bases
-        others = {handle: handle.startswith("~") for handle in (*bases, *self.offers)}
-        return others | {f"={self.key}": True, self.profile.handle: True}
-
-
-@dataclass(eq=False)
-class Thing:
-    names: list[Name] = field(default_factory=list)  # the founder first
-    profiles: dict[Any, None] = field(default_factory=dict)
-    keys: set[str] = field(default_factory=set)
-    countries: set[str] = field(default_factory=set)
-    uses: int = 0
-    id: int = 0
-    name: str = ""
-    base: "Thing | None" = None
-
-    @property
-    def founder(self) -> Any:
-        return self.names[0].profile
-
-    @property
-    def checked(self) -> list[Any]:
-        return list(self.profiles)[:_MOST_PROFILES]
-
-    @property
-    def kind(self) -> str | None:
-        """The type noun that its names most often end in, with its modifiers."""
-        uses: Counter[tuple[bool, str]] = Counter()
-        for name in self.names:
-            if isinstance(name.profile, Profile) and name.profile.kind:
-                uses[len(name.profile.noun) > 1, name.profile.kind] += name.uses
-        return max(uses, key=lambda item: (item[0], uses[item], len(item[1]), item[1]), default=(False, None))[1]
-
-    def add(self, *names: Name) -> "Thing":
-        for name in names:
-            self.names.append(name)
-            self.profiles[name.profile] = None
-            self.keys.add(name.key)
-            self.countries.update(name.spelling.countries, name.spelling.hints)
-            self.uses += name.uses
-        return self
+MayJoin = Callable[[Thing, Thing], bool]
 
 
 def identify(names: Iterable[Name], same: Pairs = (), different: Pairs = ()) -> list[Thing]:
@@ -116,7 +32,9 @@ def identify(names: Iterable[Name], same: Pairs = (), different: Pairs = ()) -> 
     names = _with_settled_countries(list(names))
     names.sort(key=lambda name: (name.profile.detail, name.uses, name.id), reverse=True)
     things = _join_spellings(names, may_join)
-    things = _join_decided(_join_entries_of_makers(_join_aliases(things, may_join)), same, may_join)
+    makers = _join_makers([thing for thing in things if isinstance(thing.founder, Maker)], may_join)
+    things = _join_aliases([thing for thing in things if isinstance(thing.founder, Profile)], may_join)
+    things = _join_decided([*_without_entries_of_makers(things, makers), *makers], same, may_join)
     _name(things)
     _find_bases(things)
     return things
@@ -148,30 +66,32 @@ def _choose(weights: Mapping[Thing, int], *preferred: Collection[Thing], dominan
     return best if len(weights) == 1 or weights[best] >= max(1, dominance * rest) else None
 
 
-def _join_spellings(names: list[Name], may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
+def _join_spellings(names: list[Name], may_join: MayJoin) -> list[Thing]:
     things: list[Thing] = []
     by_handle: dict[str, list[Thing]] = defaultdict(list)
-    undecided: dict[object, list[Thing]] = defaultdict(list)
+    doubts: dict[Thing, object] = {}  # the things that a name may mean, for one that was left on its own
     for name in names:
         new, near = Thing().add(name), by_handle[name.profile.handle]
         if len(near) > MOST_COMPARED:
-            near = undecided[name.key]
+            near = by_handle[f"={name.key}"]
         fitting = [thing for thing in near if all(map(name.profile.fits, thing.checked)) and may_join(thing, new)]
         of_its_country = [thing for thing in fitting if not new.countries.isdisjoint(thing.countries)]
         spelt_alike = [thing for thing in fitting if name.key in thing.keys and not name.spelling.document]
         chosen = _choose({thing: thing.uses for thing in fitting}, of_its_country, spelt_alike)
+        doubt = name.spelling.document, *(thing for thing in fitting if thing not in doubts)
         if fitting and not chosen:  # names that are left in the same doubt go together
-            near = undecided[name.spelling.document, *fitting]
-            chosen = next((t for t in near if all(map(name.profile.fits, t.checked)) and may_join(t, new)), None)
+            chosen = next((thing for thing in fitting if doubts.get(thing) == doubt), None)
         if chosen:
             chosen.add(name)
-        else:
-            near.append(new)
-            things.append(new)
+            continue
+        near.append(new)
+        things.append(new)
+        if fitting:
+            doubts[new] = doubt
     return things
 
 
-def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
+def _join_aliases(things: list[Thing], may_join: MayJoin) -> list[Thing]:
     offered: dict[str, list[tuple[Thing, int]]] = defaultdict(list)
     for thing in things:
         for name in thing.names:
@@ -181,7 +101,7 @@ def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool])
     has_taken: set[Thing] = set()
     for thing in things:
         founder, votes = thing.founder, Counter[Thing]()
-        is_designated = isinstance(founder, Profile) and bool(founder.code)
+        is_designated = bool(founder.code)
         translations = [] if is_designated else [h for name in thing.names for h in name.offers if h.startswith("~")]
         for handle in dict.fromkeys([founder.handle, *translations]):
             for bearer, uses in offered.get(handle, [])[:MOST_COMPARED]:
@@ -193,11 +113,11 @@ def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool])
                 ):
                     votes[bearer] += uses
         bearers = {bearer: votes[bearer] for bearer in votes if _may_be_one(bearer, thing) and may_join(bearer, thing)}
-        if isinstance(founder, Maker):
-            chosen = _choose(bearers, dominance=_MAKER_DOMINANCE)
-        else:  # “阿帕奇” is the AH-64 rather than the AH-64E
-            handles = {bearer.founder.handle for bearer in bearers}
-            chosen = _choose(bearers, [bearer for bearer in bearers if handles.isdisjoint(bearer.founder.bases)])
+        # “阿帕奇” is the AH-64 rather than the AH-64E, and no one variant if the names of several have it.
+        handles = {bearer.founder.handle for bearer in bearers}
+        chosen = _choose(bearers, [bearer for bearer in bearers if handles.isdisjoint(bearer.founder.bases)])
+        if chosen and not is_designated and any(chosen.founder.is_variant_beside(other.founder) for other in votes):
+            continue
         if not chosen or votes[chosen] * _USES_FOR_A_VOTE < min(chosen.uses, thing.uses):
             continue
         # Designations join one step and no further, or a chain of loose aliases would swallow a family.
@@ -209,9 +129,6 @@ def _join_aliases(things: list[Thing], may_join: Callable[[Thing, Thing], bool])
 
 def _may_be_one(bearer: Thing, thing: Thing) -> bool:
     own = thing.founder
-    if isinstance(own, Maker):
-        offering = [profile for profile in bearer.checked if own.handle in profile.offers]
-        return bool(offering) and all(ours.fits(theirs) for ours in offering for theirs in thing.checked)
     is_in_name = any(own.handle in profile.offers for profile in bearer.checked)
     if own.code and not own.is_distinctive and not (own.noun and bearer.founder.noun and (is_in_name or own.is_marked)):
         return False  # 歼-5 is exported as the F-5, and is not the F-5
@@ -222,20 +139,43 @@ def _may_be_one(bearer: Thing, thing: Thing) -> bool:
     return all(ours.fits(theirs) and not ours.is_kin_of(theirs) for ours in bearer.checked for theirs in thing.checked)
 
 
-def _join_entries_of_makers(things: list[Thing]) -> list[Thing]:
+def _join_makers(makers: list[Thing], may_join: MayJoin) -> list[Thing]:
+    """Each joins at most one other that it stands for, so a short name never bridges two long ones."""
+    near: dict[str, dict[Thing, None]] = defaultdict(dict)
+    own_names = {maker: maker.checked for maker in makers}
+    for maker, profiles in own_names.items():
+        for handle in (handle for profile in profiles for handle in profile.handles):
+            near[handle][maker] = None
+    taken_by: dict[Thing, Thing] = {}
+    for maker in sorted(makers, key=lambda maker: (-len(maker.founder.handle), maker.uses, maker.names[0].id)):
+        ours, meant = own_names[maker], {}
+        handles = sorted({handle for profile in ours for handle in profile.handles})
+        for other in (other for handle in handles for other in islice(near[handle], MOST_COMPARED)):
+            if any(profile.stands_for(theirs) for profile in ours for theirs in own_names[other]):
+                while other in taken_by:
+                    other = taken_by[other]
+                is_fitting = all(profile.fits(theirs) for profile in maker.checked for theirs in other.checked)
+                if other is not maker and is_fitting and may_join(other, maker):
+                    meant[other] = other.uses
+        if chosen := _choose(meant, dominance=_MAKER_DOMINANCE):
+            taken_by[maker] = chosen.add(*maker.names)
+    return [maker for maker in makers if maker not in taken_by]
+
+
+def _without_entries_of_makers(things: list[Thing], makers: list[Thing]) -> list[Thing]:
     """The entry 三菱重工 ends in no noun that shows it to be a maker, but other things are made by one of that name."""
-    makers = {key: thing for thing in things if isinstance(thing.founder, Maker) for key in thing.keys}
+    by_key = {key: maker for maker in makers for key in maker.keys}
     kept = []
     for thing in things:
-        is_plain = not any(isinstance(p, Maker) or p.noun or p.code or p.level for p in thing.profiles)
-        if is_plain and (maker := makers.get(thing.names[0].key)):
+        is_plain = not any(p.noun or p.code or p.level for p in thing.profiles)
+        if is_plain and (maker := by_key.get(thing.names[0].key)):
             maker.add(*thing.names)
         else:
             kept.append(thing)
     return kept
 
 
-def _join_decided(things: list[Thing], same: Pairs, may_join: Callable[[Thing, Thing], bool]) -> list[Thing]:
+def _join_decided(things: list[Thing], same: Pairs, may_join: MayJoin) -> list[Thing]:
     for pair in sorted(same):
         named = [thing for thing in things if not thing.keys.isdisjoint(pair)]
         for thing in named[1:] if all(any(key in thing.keys for thing in named) for key in pair) else ():
@@ -249,9 +189,10 @@ def _name(things: list[Thing]) -> None:
     """A thing takes its most used spelling, though a maker never an abbreviation. Namesakes are numbered."""
     for thing in things:
         uses: Counter[str] = Counter()
+        makers = [name for name in thing.names if name.spelling.is_maker]
+        abbreviations = {short for name in makers for short in name.profile.abbreviations}
         for name in thing.names:
-            if not name.spelling.is_maker or name.profile.core == getattr(thing.founder, "core", None):
-                uses[name.spelling.name] += name.uses
+            uses[name.spelling.name] += 0 if name.profile.core in abbreviations else name.uses
         thing.name = min(uses, key=lambda name: (-uses[name], -len(name), name))
     handles: Counter[str] = Counter()
     spelt: Counter[str] = Counter()

@@ -9,8 +9,9 @@ import orjson
 
 from wuku.errors import WukuError
 from wuku.knowledge.claims import ClaimReader
-from wuku.knowledge.identities import MOST_COMPARED, Name
 from wuku.knowledge.mentions import Spelling, name_key
+from wuku.knowledge.merging import REJECTED, STANDING
+from wuku.knowledge.things import MOST_COMPARED, Name
 from wuku.values.types import attributes_where
 
 Hit = dict[str, Any]
@@ -18,6 +19,7 @@ Hit = dict[str, Any]
 LONGEST_NAME = 1000
 _MOST_PIECES, _MOST_NEAR, _LEAST_LIKENESS = 8, 500, 0.4
 _BY_HANDLE = "SELECT name, traits, thing FROM handles JOIN spellings ON id = spelling WHERE handle = ? LIMIT ?"
+IS_STANDING = f"status IN {STANDING}"
 _BEST_FIRST = "ORDER BY documents DESC, length(name), name"
 
 
@@ -60,21 +62,25 @@ def _by_spelling(database: sqlite3.Connection, _: ClaimReader, name: str) -> lis
 
 def _by_handle(database: sqlite3.Connection, reader: ClaimReader, name: str) -> list[int]:
     """鹰击-18 finds 鹰击-18反舰巡航导弹（YJ-18）, and 洛马 finds 洛克希德·马丁公司."""
-    own, offering = [], []
+    own, others = [], []
     for is_maker in (False, True):
         asked = Name.of(Spelling(name, is_maker), reader).profile
-        for written, traits, thing in database.execute(_BY_HANDLE, [asked.handle, 5 * MOST_COMPARED]):
-            known = Name.of(Spelling.stored(written, traits), reader)
-            if known.spelling.is_maker == is_maker and asked.fits(known.profile):
-                own += [thing] if is_maker or known.profile.handle == asked.handle else []
-                offering += [thing] if asked.handle in known.offers else []
-    return own or offering
+        for handle in asked.handles if is_maker else [asked.handle]:
+            for written, traits, thing in database.execute(_BY_HANDLE, [handle, 5 * MOST_COMPARED]):
+                known = Name.of(Spelling.stored(written, traits), reader)
+                if known.spelling.is_maker != is_maker or not asked.fits(known.profile):
+                    continue
+                if known.profile.handle == asked.handle:
+                    own.append(thing)
+                elif asked.stands_for(known.profile) if is_maker else asked.handle in known.offers:
+                    others.append(thing)
+    return own or others
 
 
 def _by_alias(database: sqlite3.Connection, reader: ClaimReader, name: str) -> list[int]:
     naming = json_list(row.name for row in attributes_where(reader.table, lambda kind: kind.is_naming))
     query = "SELECT thing FROM facts WHERE attribute IN (SELECT value FROM json_each(?)) AND key = ? AND status != ?"
-    return [thing for (thing,) in database.execute(query, [naming, name_key(name), "rejected"])]
+    return [thing for (thing,) in database.execute(query, [naming, name_key(name), REJECTED])]
 
 
 def search(database: sqlite3.Connection, reader: ClaimReader, text: str, limit: int) -> list[Hit]:
@@ -116,12 +122,12 @@ def must_name(database: sqlite3.Connection, reader: ClaimReader, name: str) -> l
 
 def variants_of(database: sqlite3.Connection, reader: ClaimReader, things: Iterable[int]) -> set[int]:
     """Their variants and the ships of their classes, and those of these in turn."""
-    query = """
+    query = f"""
     WITH RECURSIVE family (id) AS (
         SELECT value FROM json_each(?1)
         UNION SELECT things.id FROM family JOIN things ON base = family.id
         UNION SELECT thing FROM family CROSS JOIN facts INDEXED BY facts_by_target ON target = family.id
-            WHERE attribute IN (SELECT value FROM json_each(?2)) AND status IN ('leading', 'other')
+            WHERE attribute IN (SELECT value FROM json_each(?2)) AND {IS_STANDING}
     ) SELECT id FROM family
     """
     given, membership = set(things), json_list(reader.distinctions.attributes("membership"))

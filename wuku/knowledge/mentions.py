@@ -1,5 +1,6 @@
 """What one document says of one name: its evidence, and the spelling by which it is linked to a thing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -13,6 +14,12 @@ from wuku.knowledge.sources import Source
 from wuku.records import Fact
 from wuku.text.normalising import key_of, normalise_value
 from wuku.values.types import DATE, FOREIGN, KIND, type_of
+
+# A sentence's chance is this times the model's confidence, so that it takes two or three to outweigh an infobox: a
+# model that misreads one report tends to misread others like it.
+_INFOBOX, _SENTENCE = 0.95, 0.8
+LEAST_SUPPORT = 0.6  # below it, a third of the values that one sentence gives are wrong
+_LATIN = re.compile("[0-9A-Za-z]")
 
 
 class Evidence(NamedTuple):
@@ -35,6 +42,15 @@ class Evidence(NamedTuple):
     @property
     def id(self) -> int:
         return id_of(*self[:-2], self.origin)
+
+    @property
+    def chance(self) -> float:
+        """That it is right."""
+        return _INFOBOX if self.key is not None else _SENTENCE * (1 if self.confidence is None else self.confidence)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance >= LEAST_SUPPORT
 
     def claim(self, reader: ClaimReader) -> Claim:
         if self.key is not None:
@@ -115,20 +131,21 @@ def spelling_of(name: str, document: int, evidence: Iterable[Evidence], reader: 
         attribute = reader.attribute(item.attribute)
         kind = type_of(attribute)
         is_serial = attribute.name in reader.distinctions.attributes("serial")
-        if not (kind.is_naming or kind is KIND or attribute is reader.origin or is_serial):
+        is_class = attribute.name in reader.distinctions.attributes("membership")
+        if not (kind.is_naming or kind is KIND or attribute is reader.origin or is_serial or is_class):
             continue
         if (claim := item.claim(reader)).item is None:
             continue
         words = str(claim.value.value)
         if attribute is reader.origin:
             found["hints" if item.key is None else "countries"].add(reader.land_of(words))
-        elif kind is KIND:
+        elif kind is KIND or is_class:
             found["nouns"].add(reader.profiler.noun_of(words))
         elif kind is DATE:
             found["years"].update([words[:4]] if item.key is not None and profile.level == SINGLE else ())
         elif is_serial:
             found["hulls"].add(words)
-        elif name_key(words) != name_key(name):
+        elif name_key(words) != name_key(name) and (item.is_sure or _LATIN.search(words)):  # 台版“萨德” is no “萨德”
             found["foreign" if kind is FOREIGN else "aliases"].add(words)
     noun = "" if profile.noun else max(sorted(found["nouns"]), key=len, default="")
     is_bare = profile.code and not (profile.is_distinctive or profile.noun or noun or profile.words)

@@ -10,17 +10,15 @@ from itertools import combinations
 from typing import NamedTuple
 
 from wuku.knowledge.claims import Claim, ClaimReader, Sense
-from wuku.knowledge.identities import MOST_COMPARED
-from wuku.knowledge.mentions import Evidence, name_key
+from wuku.knowledge.mentions import LEAST_SUPPORT, Evidence, name_key
+from wuku.knowledge.things import MOST_COMPARED
 from wuku.table import Attribute
 from wuku.values.dates import Period
 from wuku.values.types import type_of
 
-LEADING, OTHER, DISPUTED, REJECTED = "leading", "other", "disputed", "rejected"
+STATUSES = LEADING, OTHER, UNCONFIRMED, DISPUTED, REJECTED = "leading", "other", "unconfirmed", "disputed", "rejected"
+STANDING = LEADING, OTHER, UNCONFIRMED  # those that nothing speaks against
 
-# The chance that a source is right. A sentence's is this times the model's confidence, so that it takes three to
-# outweigh an infobox: a model that misreads one report tends to misread others like it.
-_INFOBOX, _SENTENCE = 0.95, 0.8
 _OUTWEIGHED = 2  # times the weight
 _FAR = 1.0  # as a tolerance: no rounding, load or variant doubles a measure
 _REPRINT_SHARE, _SHINGLE, _MOST_REPRINTS_COMPARED = 0.8, 4, 20
@@ -35,13 +33,11 @@ class Statement(NamedTuple):
     evidence: Evidence | None = None
     document: int = 0
     row: tuple[int, int] = (0, 0)  # its mention and its id in the table `evidence`
+    is_misplaced: bool = False  # it cannot be of its subject
 
     @property
     def chance(self) -> float:
-        if not self.evidence:
-            return 1
-        confidence = 1 if self.evidence.confidence is None else self.evidence.confidence
-        return _INFOBOX if self.evidence.key is not None else _SENTENCE * confidence
+        return self.evidence.chance if self.evidence else 1
 
     @property
     def voice(self) -> tuple[int, bool]:
@@ -140,14 +136,18 @@ def merge_statements(
         for merged in matching:
             merged.decision = decision
     values.sort(key=lambda merged: (merged.decision != "set", merged.decision != "accept", -merged.weight))
-    stated = [merged for merged in values if merged.decision != "reject" and merged.claim.item is not None]
-    _dispute(attribute, stated[:MOST_COMPARED], reader)
     for merged in values:
-        merged.status = REJECTED if merged.decision == "reject" else merged.status
+        if merged.decision == "reject":
+            merged.status = REJECTED
+        elif not merged.decision and all(statement.is_misplaced for statement in merged.statements):
+            merged.status = DISPUTED
+        elif merged.support < LEAST_SUPPORT:
+            merged.status = UNCONFIRMED
+    stated = [merged for merged in values if merged.status in STANDING and merged.claim.item is not None]
+    _dispute(attribute, stated[:MOST_COMPARED], reader)
     if leader := next((merged for merged in stated if merged.status == OTHER), None):
         leader.status = LEADING
-    order = LEADING, OTHER, DISPUTED, REJECTED
-    return sorted(values, key=lambda merged: (order.index(merged.status), merged.claim.item is None))
+    return sorted(values, key=lambda merged: (STATUSES.index(merged.status), merged.claim.item is None))
 
 
 def is_meant(ruling: Statement, merged: Merged, reader: ClaimReader) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.decisions import Decisions
-from wuku.knowledge.identities import Name
 from wuku.knowledge.mentions import Spelling
+from wuku.knowledge.things import Name
 
 _BY_HANDLE = "SELECT spelling, is_own FROM handles WHERE handle = ?"
 _SPELLING = """

@@ -10,11 +10,12 @@ from wuku.knowledge.claims import TOLERANCE, ClaimReader
 from wuku.knowledge.database import id_of
 from wuku.knowledge.decisions import ON_NAMES, Decisions
 from wuku.knowledge.facts import rulings_on, statements_about
-from wuku.knowledge.identities import Name, Thing, identify
+from wuku.knowledge.identities import identify
 from wuku.knowledge.mentions import Evidence, Spelling, evidence_in, spelling_of, target_of
-from wuku.knowledge.merging import LEADING, OTHER, REJECTED, Merged, Statement, merge_statements
+from wuku.knowledge.merging import REJECTED, STANDING, Merged, Statement, merge_statements
 from wuku.knowledge.neighbours import Neighbours
 from wuku.knowledge.sources import Record, Source
+from wuku.knowledge.things import Name, Thing
 from wuku.outputs.facts import value_text
 from wuku.table import Attribute
 from wuku.values.types import type_of
@@ -136,7 +137,7 @@ class NewsAuditor:
                 yield self._news(kind, name, merged, shown, reason)
 
     def _judge(self, merged: Merged, values: list[Merged]) -> tuple[str, str, list[Merged]]:
-        standing = [value for value in values if value.status in (LEADING, OTHER) and value.claim.item is not None]
+        standing = [value for value in values if value.status in STANDING and value.claim.item is not None]
         if merged.status == REJECTED:
             return "contradicted", "the keeper has rejected this value", standing
         if agreeing := [value for value in standing if self._agree(merged, value)]:

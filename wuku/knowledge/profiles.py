@@ -68,6 +68,11 @@ class Profile(NamedTuple):
         return bool(_NUMBER_CODE.fullmatch(self.code))
 
     @property
+    def is_lettered(self) -> bool:
+        """Whether its designation goes on after the number, as a variant's does."""
+        return self.code not in ("", self.family)
+
+    @property
     def is_distinctive(self) -> bool:
         """Whether its designation is unlikely to be another thing's too."""
         return bool(self.code) and not self.is_numbered and not _COMMON_CODE.fullmatch(self.code)
@@ -80,13 +85,13 @@ class Profile(NamedTuple):
 
     def fits(self, other: "Profile") -> bool:
         """Whether two names, which have a handle in common, can be of one thing."""
-        if self.is_instance_beside(other) or _differ(self.sense, other.sense):
+        if self.is_instance_beside(other) or differ(self.sense, other.sense):
             return False
-        if _differ(self.hull, other.hull) or _differ(self.class_code, other.class_code):
+        if differ(self.hull, other.hull) or differ(self.class_code, other.class_code):
             return False
         if self.year and other.year and abs(self.year - other.year) > _MOST_YEARS_APART:
             return False
-        if self.is_part != other.is_part and _differ(self.noun, other.noun):
+        if self.is_part != other.is_part and differ(self.noun, other.noun):
             return False
         if self.handle != other.handle:
             return self.is_like(other)
@@ -96,7 +101,8 @@ class Profile(NamedTuple):
         if not shares_word and any(a.endswith(b) or b.endswith(a) for a in self.nicknames for b in other.nicknames):
             return False  # “海麻雀” is no translation of “麻雀”
         has_other_nickname = not shares_word and _clash(self.nicknames, other.nicknames)
-        if not self.is_distinctive and not (self.code and shares_word):
+        is_lettered = self.is_lettered and not self.is_numbered and not _clash(self.countries, other.countries)
+        if not (self.is_distinctive or is_lettered or self.code and shares_word):  # P-8A says more than P-8
             return self.is_like(other) and not has_other_nickname
         # A nickname has several translations, and F-4“鬼怪” is called both a fighter and a bomber.
         if _clash(self.calibres, other.calibres) or has_other_nickname and _clash(self.countries, other.countries):
@@ -130,6 +136,11 @@ class Profile(NamedTuple):
             return True
         return bool(self.code and other.code) and _NUMBER.split(self.code)[0] == _NUMBER.split(other.code)[0]
 
+    def is_variant_beside(self, other: "Profile") -> bool:
+        """Whether it is a variant, and the other has the same number: RQ-4D beside RQ-4 or MQ-4C."""
+        numbers = (_NUMBER.findall(profile.code)[:1] for profile in (self, other))
+        return self.is_lettered and self.code != other.code and next(numbers) == next(numbers)
+
     def may_derive_from(self, base: "Profile") -> bool:
         if base.level == SINGLE or self.level == SINGLE and not (base.level or base.code):
             return False
@@ -147,5 +158,5 @@ def _clash(ours: frozenset[object], theirs: frozenset[object]) -> bool:
     return bool(ours and theirs and ours.isdisjoint(theirs))
 
 
-def _differ(ours: str, theirs: str) -> bool:
+def differ(ours: str, theirs: str) -> bool:
     return bool(ours and theirs and ours != theirs)

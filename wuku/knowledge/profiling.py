@@ -7,6 +7,7 @@ in a text might share, this accounts for the place of every part.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -31,9 +32,12 @@ _SECOND_CODE = re.compile(rf"(?<=[0-9])([{LETTERS}]*) ?/ ?(?=[{LETTERS}]+[- ]?[0
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII": "7", "VIII": "8", "IX": "9"}
 _NUMERALS = str.maketrans("〇零一二三四五六七八九甲乙丙丁", "00123456789ABCD")
 _NUMERAL = "[〇零一二三四五六七八九十]+"
+_BATCH_NUMBER = rf"[IV]+|[0-9]+|{_NUMERAL}|(?<=[ -])(?=[A-Z]\b)"  # Block C has only a letter
+_MARK = re.compile(r"\b(Mk)[. ]?([IV]+)\b", re.IGNORECASE | re.ASCII)
 _PHRASE = re.compile(f"[{HAN}0-9]*[{HAN}]")
 _DIGITS = re.compile("[0-9]+")
 _TINY_CODE = re.compile("[a-z]{1,2}[0-9][a-z]?")
+_SUFFIX = re.compile(f"{'|'.join(_ROMAN)}|[{LETTERS}]{{1,2}}|[A-Z](?: ?/ ?[A-Z])+|[IV]+(?: ?/ ?[IV]+)+")  # II, MK, C/D
 _LONGEST_NICKNAME = 5
 
 
@@ -70,6 +74,10 @@ def _number(numeral: str) -> str:
     return (tens or "1") + (ones or "0") if ten else tens
 
 
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+
+
 def _code_key(code: str) -> str:
     """The dash between two numbers stays: 737-8 is not 7378."""
     return "-".join(map(key_of, re.split("(?<=[0-9]) ?[-.] ?(?=[0-9])", code)))
@@ -96,16 +104,18 @@ class Profiler:
         long_nouns = (noun for noun in self._nouns.meanings if len(noun) > 1)
         self._describing = phrase_set(self._modifiers, long_nouns, self._fillers.meanings)
         self._generic = phrase_set(self._describing.meanings, markers, self._variant_markers)
-        any_marker, any_prefix = (
-            "|".join(map(re.escape, words)) or "(?!)" for words in (markers, table.words_for("prefix"))
-        )
+        any_marker, any_prefix = _any_of(markers), _any_of(table.words_for("prefix"))
         self._numeral = re.compile(
             f'({_NUMERAL})(?=[”"]?(?:{any_marker}))(?!级)|(?:(?<=-)|^({any_prefix}))({_NUMERAL})'
         )
-        latin_markers = "|".join(re.escape(word) for word in self._variant_markers if word.isascii()) or "(?!)"
+        # Stores and tables from before there were batch markers list them among the variant markers.
+        any_batch = _any_of([*distinctions.words("batch marker"), *filter(str.isascii, self._variant_markers)])
         self._batch = re.compile(
-            rf"[ -]?\b({latin_markers})[ -]?([IV]+|[0-9]+)([A-Z]?)(?:{any_marker})?", re.IGNORECASE | re.ASCII
+            rf"[ -]?(?<![A-Z])({any_batch})[ -]?({_BATCH_NUMBER})([A-Z]?)(?:{any_marker})?",
+            re.IGNORECASE | re.ASCII,
         )
+        any_suffix = _any_of(distinctions.words("variant suffix"))
+        self._suffix = re.compile(rf"(?<=.)[ -]?(?<![A-Z])({any_suffix})(?![A-Z])", re.IGNORECASE | re.ASCII)
         self._lettered = re.compile(f"(?<=[0-9])({any_marker})?([甲乙丙丁])")
         # Where names have no markers, they have no such structure either: a film may be called anything.
         self.has_designations = bool(markers)
@@ -124,10 +134,7 @@ class Profiler:
         sense = whole.removeprefix(name).strip("[] ")
         if not self.has_designations:
             return Profile(core=key_of(name) or name, sense=key_of(sense))
-        batch = "".join(
-            word + _ROMAN.get(number, number) + letter for word, number, letter in self._batch.findall(name)
-        )
-        name = self._batch.sub("", name).strip() or name
+        name, batch = self._without_batch(name)
         remarks = [*remarks_in(name), *([sense] if sense.isascii() and _DIGITS.search(sense) else [])]
         rest, calibres = self._without_calibres(without_remarks(name) or name)
         rest, countries = self._without_owner(rest)
@@ -144,7 +151,7 @@ class Profiler:
         generic = self._describing.find(reading.description)
         return profile._replace(
             noun=noun or self._unknown_noun(reading),
-            variant=profile.variant + batch.lower(),
+            variant=profile.variant + batch,
             has_rare_noun=bool(noun) and noun not in self._nouns,
             purposes=frozenset(self._purposes[word] for word in generic if word in self._purposes),
             is_part=noun in self._part_nouns,
@@ -154,6 +161,15 @@ class Profiler:
             sense=key_of(sense),
             countries=countries,
         )
+
+    def _without_batch(self, name: str) -> tuple[str, str]:
+        """Take out the Block IIA, 遥十 or Plus that sets a variant apart wherever it stands."""
+        batches = [
+            word + _ROMAN.get(number, _number(number)) + letter for word, number, letter in self._batch.findall(name)
+        ]
+        rest = self._batch.sub("", name)
+        batches += self._suffix.findall(without_remarks(rest))
+        return self._suffix.sub("", rest).strip() or name, "".join(batches).lower()
 
     def _without_calibres(self, name: str) -> tuple[str, frozenset[float]]:
         found = self._values.quantities.find(name) if _DIGITS.search(name) else []
@@ -179,6 +195,7 @@ class Profiler:
         name = self._numeral.sub(
             lambda match: (match[2] or "") + _number(match[1] or match[3]), _ONE_FOR_A_DASH.sub("-", name)
         )
+        name = _MARK.sub(lambda match: match[1] + _ROMAN.get(match[2], match[2]), name)
         name = self._lettered.sub(lambda match: match[2].translate(_NUMERALS) + (match[1] or ""), name)
         name = _QUOTED_CODE.sub(
             lambda match: match[0] if match[1].isalpha() and not match[1][-1].isascii() else match[1] + ",", name
@@ -201,7 +218,7 @@ class Profiler:
 
     def _read_latin(self, reading: _Reading, text: str, gap: str, rest: str) -> None:
         last = reading.parts[-1] if reading.parts else None
-        is_suffix = text in _ROMAN or len(text) <= 2 and text.isalpha()
+        is_suffix = bool(_SUFFIX.fullmatch(text))
         prefix = last if last and gap in ("", "-") and not (reading.codes or last.marker or last.is_loose) else None
         if prefix and (text[0].isdigit() or is_suffix or gap and not prefix.text.isascii()):
             prefix.series = self._sound_of(key_of(prefix.text))  # 歼-20, “民兵”III, “道尔”-M1
@@ -222,7 +239,8 @@ class Profiler:
             reading.parts[-1].marker = marker or (run if run in self._singles else "")
             run = run.removeprefix(marker)
         nouns = [end for start, end in self._nouns.spans(run) if end - start > 1 and end < len(run) - 2]
-        if nouns and reading.has_head and run[-1] in self._singles and not self._generic.ending_at(run, len(run) - 1):
+        is_ship = run[-1:] in self._singles and len(self._nouns.ending_at(run, len(run))) < 2
+        if nouns and reading.has_head and is_ship and not self._generic.ending_at(run, len(run) - 1):
             reading.description, run = reading.description + run[: nouns[-1]], run[nouns[-1] :]  # 055型驱逐舰南昌舰
             reading.parts.append(_Part(run[:-1], marker=run[-1]))
             return
@@ -276,7 +294,11 @@ class Profiler:
         offers = {other.handle for other in others if other.level != SINGLE and not other.code.isdigit()}
         if reading.codes:
             return self._designated(reading, offers, CLASS if marked else "")
-        head = next(iter(marked or [part for part in names if part.is_quoted]), None)
+        quoted = [part for part in names if part.is_quoted]
+        # The letter of F型“支奴干” or II型U艇 is a variant of what it stands before.
+        if len(names) > 1 and names[0].marker and _SUFFIX.fullmatch(names[0].text) and names[0] not in marked:
+            reading.variant += key_of(_ROMAN.get(names[0].text, names.pop(0).text))
+        head = next(iter(marked or quoted), None)
         words = [self._sound_of(key_of(part.text)) for part in names if not part.is_loose]
         if head and marked:
             return self._named(head, reading, CLASS, {*offers, *words})

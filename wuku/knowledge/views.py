@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from wuku.knowledge.answers import Answer, shown_value
+from wuku.knowledge.merging import LEADING, OTHER, UNCONFIRMED
 from wuku.knowledge.records import Record
 
 _WIDEST_COLUMN, _MOST_LISTED = 44, 40
@@ -41,15 +42,15 @@ def record_lines(record: Record) -> Iterator[str]:
         yield f"\n{attribute}\n"
         for value in values:
             notes = [_counted(value["sources"], "source"), f"support {value['support']:.2f}"]
-            notes += [value["status"]] if value["status"] in ("disputed", "rejected") else []
+            notes += [value["status"]] if value["status"] not in (LEADING, OTHER) else []
             notes += [f"the keeper's {value['decision']}"] if value.get("decision") in ("set", "accept") else []
             yield f"  {_one_line(shown_value(value))}  [{', '.join(notes)}]\n"
             yield from (f"      {_one_line(_source(evidence))}\n" for evidence in value["evidence"])
     incoming = defaultdict(list)
     for relation in record["incoming"]:
-        is_standing = relation["status"] in ("leading", "other")
+        is_firm = relation["status"] in (LEADING, OTHER)
         incoming[relation["attribute"]].append(
-            relation["thing"]["name"] + ("" if is_standing else f" ({relation['status']})")
+            relation["thing"]["name"] + ("" if is_firm else f" ({relation['status']})")
         )
     for attribute, names in incoming.items():
         yield f"\nIt is the {attribute} of\n  {_listed(names)}\n"
@@ -67,12 +68,16 @@ def _source(evidence: Record) -> str:
     return f"{words} — {', '.join(filter(None, (title, page, evidence['date'], evidence['url'])))}"
 
 
+def _marked(value: Record) -> str:
+    return shown_value(value) + (f" [{UNCONFIRMED}]" if value["status"] == UNCONFIRMED else "")
+
+
 def answer_lines(answer: Answer) -> Iterator[str]:
     """A thing a line, in columns. Under `by`, each group has a line of its own above its things."""
     labels = [column.label for column in answer.columns if column.label != answer.by]
     rows = {
         thing["id"]: [_one_line(thing["name"])]
-        + [_one_line("; ".join(map(shown_value, thing["values"][label]))) or "-" for label in labels]
+        + [_one_line("; ".join(map(_marked, thing["values"][label]))) or "-" for label in labels]
         for thing in answer.things
     }
     widths = [min(_WIDEST_COLUMN, max(map(_width, cells))) for cells in zip(*rows.values(), strict=True)]

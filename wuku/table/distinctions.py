@@ -18,10 +18,24 @@ _NAME_ROLES = (
     "same sound",
     "single marker",
     "variant marker",
+    "batch marker",
+    "variant suffix",
     "name filler",
     "purpose",
 )
-_MAKER_ROLES = ("maker noun", "maker filler", "trade", "usual trade", "place")
+_MAKER_ROLES = (
+    "maker noun",
+    "site noun",
+    "branch noun",
+    "maker filler",
+    "maker lead",
+    "maker title",
+    "parent marker",
+    "trade",
+    "usual trade",
+    "place",
+    "place marker",
+)
 ROLES = (*_ATTRIBUTE_ROLES, *_NAME_ROLES, *_MAKER_ROLES, "partial")
 
 
