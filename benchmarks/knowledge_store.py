@@ -3,14 +3,15 @@
 wuku extract model news.jsonl -o news-facts.jsonl
 python benchmarks/knowledge_store.py entries.jsonl news-facts.jsonl
 
-It prints a seeded sample of leading values from the news alone, to be judged by their sentences; how often such values
-agree with the infoboxes, which were left out; and the time and memory of each command, also on ten times the input.
+It prints seeded samples of leading and unconfirmed values from the news alone, to be judged by their sentences; how
+often leading values agree with the infoboxes, which were left out; and the time and memory of each command, also on
+ten times the input.
 """
 
 import json
 import random
-import re
 import resource
+import string
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
@@ -24,6 +25,7 @@ from wuku.commands.cli import PATH
 from wuku.io.jsonl import read_objects
 from wuku.knowledge import KnowledgeBase
 from wuku.knowledge.answers import shown_value
+from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.exports import all_records
 from wuku.knowledge.news import NewsAuditor
 from wuku.knowledge.sources import read_sources
@@ -32,6 +34,12 @@ from wuku.knowledge.stores import Merge
 Record = dict[str, Any]
 
 ADDED = 100
+COUNTS = {
+    "things": "SELECT count(*) FROM things WHERE documents",
+    "names of makers": "SELECT count(*) FROM spellings WHERE traits LIKE '%is_maker%'",
+    "values": "SELECT count(*) FROM facts",
+    "different sentences": "SELECT count(DISTINCT sentence) FROM evidence",
+}
 QUESTIONS = [
     ("show", "歼20"),
     ("show", "F-35"),
@@ -41,16 +49,17 @@ QUESTIONS = [
 ]
 
 
-def print_sample(store: Path, size: int, seed: int) -> None:
+def print_sample(store: Path, size: int, seed: int, status: str) -> None:
+    """Of the best values of attributes, those that have a status."""
     with KnowledgeBase(store).opened() as (database, _):
-        leading = [
+        best = [
             (record["name"], attribute, values[0])
             for record in all_records(database, 1)
             for attribute, values in record["attributes"].items()
-            if values[0]["status"] == "leading"
+            if values[0]["status"] == status
         ]
-    print(f"{min(size, len(leading))} of the {len(leading):,} leading values from news alone\n")
-    for number, (name, attribute, value) in enumerate(random.Random(seed).sample(leading, min(size, len(leading))), 1):
+    print(f"\n{min(size, len(best))} of the {len(best):,} {status} values from news alone\n")
+    for number, (name, attribute, value) in enumerate(random.Random(seed).sample(best, min(size, len(best))), 1):
         evidence = value["evidence"][0]
         print(f"{number}. {name} | {attribute} | {shown_value(value)} | support {value['support']:.2f}")
         print(f"    [{evidence['subject']}; {evidence['title']}] {' '.join((evidence['sentence'] or '').split())}")
@@ -67,22 +76,29 @@ def print_agreement(infoboxes: Path, news: Path) -> None:
         print(f"{attribute}\t{kinds['confirmed']:6} {kinds['contradicted']:8} {kinds['new']:8}")
 
 
-def renamed(name: str | None, copy: int) -> str | None:
-    """Every other copy is of new things, and the rest is more evidence for the old ones."""
-    if not name or not copy % 2:
-        return name
-    other, count = re.subn("(?=[0-9])", str(copy), name, count=1)
-    return other if count else re.sub("[一-鿿]", lambda match: chr(ord(match[0]) + copy), name, count=1)
+def ciphers(count: int, *paths: Path) -> list[dict[int, int]]:
+    """For each copy, a swap of the capitals and of the characters that the table does not use.
+
+    So a copy has new things, makers and sentences, and its values can still be read. A name that the table spells
+    whole, such as 歼-20, stays, and its record gets new evidence from each copy.
+    """
+    reader = ClaimReader.of_table("equipment")
+    roles = {role: rows for role, rows in reader.distinctions.rows.items() if role != "same sound"}
+    used = set(str([reader.table.to_json(), roles]))
+    found = {character for path in paths for line in path.open(encoding="utf-8") for character in line}
+    alphabets = "".join(sorted(c for c in found - used if "一" <= c <= "鿿")), string.ascii_uppercase
+    swaps: list[dict[int, int]] = [{}]
+    for copy in range(1, count):
+        shuffled = ("".join(random.Random(copy).sample(letters, len(letters))) for letters in alphabets)
+        swaps.append(str.maketrans("".join(alphabets), "".join(shuffled)))
+    return swaps
 
 
-def copy_of(record: Record, copy: int) -> Record:
-    def moved(item: Record) -> Record:
-        return item | {"subject": renamed(item.get("subject"), copy)}
-
-    record = record | {"id": f"{record['id']}/{copy}"}
-    if "spans" not in record:
-        return record | {"title": renamed(record["title"], copy)}
-    return record | {"spans": [moved(s) | {"links": list(map(moved, s.get("links", ())))} for s in record["spans"]]}
+def copy_of(record: Record, copy: int, cipher: dict[int, int]) -> Record:
+    other = json.loads(json.dumps(record, ensure_ascii=False).translate(cipher)) | {"id": f"{record['id']}/{copy}"}
+    if "infobox" in record:
+        other["infobox"] = [[key, text.translate(cipher)] for key, text in record["infobox"]]
+    return other
 
 
 def written(path: Path, records: Iterable[Record]) -> Path:
@@ -101,8 +117,9 @@ def timed(label: str, *command: object, memory: bool = True) -> None:
 
 def print_timings(entries: Path, news: Path, times: int, folder: Path) -> None:
     articles = [record for _, record in read_objects(news)]
-    boxes = (copy_of(record, copy) for copy in range(times) for _, record in read_objects(entries))
-    earlier = (copy_of(record, copy) for copy in range(times) for record in articles[:-ADDED])
+    copies = list(enumerate(ciphers(times, entries, news)))
+    boxes = (copy_of(record, *copy) for copy in copies for _, record in read_objects(entries))
+    earlier = (copy_of(record, *copy) for copy in copies for record in articles[:-ADDED])
     files = written(folder / "entries.jsonl", boxes), written(folder / "news.jsonl", earlier)
     latest, store = written(folder / "latest.jsonl", articles[-ADDED:]), folder / f"x{times}.sqlite"
     print(f"\nThe input times {times}")
@@ -111,8 +128,9 @@ def print_timings(entries: Path, news: Path, times: int, folder: Path) -> None:
     timed(f"add {ADDED} articles", "merge", latest, "-o", store)
     for command, *question in QUESTIONS:
         timed(" ".join((command, *question)), command, store, *question, memory=False)
-    summary = KnowledgeBase(store).summary()
-    print(f"{summary['things']:,} things, {summary['values']:,} values, {store.stat().st_size / 1e6:.0f} MB on disk")
+    with KnowledgeBase(store).opened() as (database, _):
+        counts = (f"{database.execute(query).fetchone()[0]:,} {name}" for name, query in COUNTS.items())
+        print(*counts, f"{store.stat().st_size / 1e6:.0f} MB on disk", sep=", ")
 
 
 @click.command()
@@ -136,7 +154,8 @@ def main(
         folder = folder or Path(scratch)
         if sample:
             Merge([news], "equipment", min_confidence=min_confidence).into(folder / "news.sqlite", overwrite=True)
-            print_sample(folder / "news.sqlite", sample, seed)
+            print_sample(folder / "news.sqlite", sample, seed, "leading")
+            print_sample(folder / "news.sqlite", sample // 2, seed, "unconfirmed")
             Merge([entries], "equipment").into(folder / "infoboxes.sqlite", overwrite=True)
             print_agreement(folder / "infoboxes.sqlite", news)
         for count in filter(None, times):

@@ -18,6 +18,9 @@ import pytest
         ("“阿利·伯克”级导弹驱逐舰", "伯克级驱逐舰", "阿里•伯克级"),
         ("055型驱逐舰南昌舰", "南昌号驱逐舰", "“南昌”号（101）"),
         ("幻影F1战斗机", "“幻影”F-1"),
+        ("Q-7A“云雀”巡逻机", "Q-7A“百灵”侦察机"),
+        ("“云杉”级战略导弹核潜艇", "云杉级核潜艇"),
+        ("F-16C/D战斗机", "F-16 C/D"),
     ],
 )
 def test_spellings_of_a_name_are_joined(groups, names):
@@ -47,6 +50,11 @@ def test_spellings_of_a_name_are_joined(groups, names):
         ("F-16", "F-16 Block 70", "F-16 Block 52"),
         ("“弗吉尼亚”级核潜艇", "“弗吉尼亚”级Block III型核潜艇"),
         ("“标枪”反坦克导弹", "“标枪”防空导弹"),
+        ("长征九号遥三运载火箭", "长征九号遥四运载火箭", "长征九号"),
+        ("QX-80潜艇", "QX-80 Plus潜艇", "QX-80 Block C潜艇", "QX-80 MkII潜艇"),
+        ("“云雀”直升机", "F型“云雀”直升机", "“云雀”C/D直升机"),
+        ("“云杉”级战略导弹核潜艇", "“白桦”级战略导弹核潜艇"),
+        ("云杉型航空母舰", "云杉号航空母舰"),
         ("运-9运输机", "运-9医疗救护机"),
         ("AK-47突击步枪", "AK47[漫画角色]"),
         ("日本90式坦克", "中国90式坦克"),
@@ -63,8 +71,8 @@ def test_a_bare_number_is_settled_by_what_its_document_says(merged):
     assert {record["name"]: record["documents"] for record in records} == {
         "59式坦克": 1,
         "59式手枪": 2,
-        "59式": 1,
         "59式 #2": 1,
+        "59式 #3": 1,
     }
 
 
@@ -94,6 +102,21 @@ def test_one_stray_country_splits_nothing_but_infoboxes_tell_namesakes_apart(mer
         "日本": 2,
         "中国": 1,
     }
+
+
+def test_one_stray_type_splits_nothing_and_a_plain_name_finds_the_best_known(merged):
+    known = [("Q-35战斗机", "乘员", "1人")] * 4 + [("Q-35", "乘员", "1人")]
+    assert len(merged(*known, ("Q-35", "类型", "轰炸机"))) == 1
+    assert [record["name"] for record in merged(*known, ("Q-35", "类型", "坦克"))] == ["Q-35 #2", "Q-35战斗机"]
+
+
+def test_its_class_tells_a_ship_from_an_older_namesake(merged):
+    records = merged(("云杉号战列舰", {"乘员": "900人"}), ("“云杉”号", "舰级", "“白桦”级核潜艇"))
+    assert [record["documents"] for record in records] == [1, 1]
+
+
+def test_a_nickname_of_several_variants_is_none_of_them(groups):
+    assert len(groups("QX-4B“云雀”侦察机", "QX-4D“云雀”无人机", "“云雀”无人机")) == 3
 
 
 def test_a_nickname_means_the_base_and_a_much_used_namesake(groups, merged):
@@ -142,6 +165,11 @@ def makers_of(merged, names):
         ("上海江南造船厂", "江南船厂"),
         ("美国格鲁曼公司", "格鲁门公司"),
         ("住友重工浦贺造船所", "浦贺造船厂"),
+        ("苏联马克西莫夫飞机设计局", "前苏联马克莫夫设计局", "马克西莫夫设计局研制"),
+        ("青石集团第七二一研究所", "721所"),
+        ("日立重工长崎造船所", "长崎市日立造船厂", "日立长崎船厂3艘"),
+        ("英国皇家克莱顿兵工厂", "克莱顿武器厂"),
+        ("波士顿海军造船厂", "波士顿船厂"),
     ],
 )
 def test_spellings_of_a_maker_are_joined_under_a_full_one(merged, names):
@@ -159,6 +187,10 @@ def test_spellings_of_a_maker_are_joined_under_a_full_one(merged, names):
         ("长江工业公司", "长江航空公司"),
         ("中国航空工业公司", "以色列航空工业公司"),
         ("中国航天科工集团第二研究院", "中国航天科工集团第三研究院", "中国航天科工集团"),
+        ("日立重工长崎造船所", "日立重工神户造船所", "日立公司"),
+        ("克莱顿公司", "克莱顿公司导弹分部"),
+        ("青石集团721所", "青石集团722所"),
+        ("青石长江公司", "青石长河公司"),
         ("洛克希德公司", "洛克希德·马丁公司", "马丁公司"),
     ],
 )

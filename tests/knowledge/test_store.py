@@ -31,6 +31,7 @@ NAMES += ["“猛禽”-2", "F-22A“猛禽”", "😀", "辽宁号", "辽宁级
 STATED = [(attribute, name) for attribute in ("别名", "搭载") for name in NAMES[1::2]]
 STATED += [("外文名", "Raptor"), ("国家", "美国"), ("国家", "中国"), ("类型", "坦克"), ("重量", "很重")]
 STATED += [("研制单位", name) for name in ("沈飞", "沈阳飞机公司", "波音", "波音飞机公司", "波音防务公司")]
+STATED += [("研制单位", name) for name in ("马克西莫夫设计局", "马克莫夫飞机设计局", "青石重工长崎船厂", "长崎船厂")]
 STATED += [("首飞时间", text) for text in ("1989年", "1989年3月", "1989年4月1日", "同年8月")]
 DECISIONS = [
     ("same", "猛禽", "", "辽宁号"),

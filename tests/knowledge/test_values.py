@@ -2,6 +2,9 @@
 
 import pytest
 
+from wuku.knowledge import KnowledgeBase
+from wuku.records import Fact
+
 
 @pytest.mark.parametrize(
     ("attribute", "texts", "values", "conflicting"),
@@ -108,3 +111,44 @@ def test_an_infobox_loses_nothing(merged):
 )
 def test_raised_and_circled_digits_change_no_number_of_an_infobox(reader, cell, metres):
     assert [claim.value.value for claim in reader.cell("长度", cell)] == metres
+
+
+def test_one_unsure_sentence_does_not_lead_but_is_found(run, write_lines, read_json, tmp_path):
+    row = {"subject": "歼-99", "attribute": "使用国", "text": "泰国", "confidence": 0.6}
+    store, table = tmp_path / "kb.sqlite", tmp_path / "found.csv"
+    for document, status in enumerate(("unconfirmed", "leading")):
+        run("wuku", "merge", write_lines("f.jsonl", row | {"document": document}), "-o", store)
+        assert KnowledgeBase(store).show("歼-99")["attributes"]["使用国"][0]["status"] == status
+        assert ("泰国 [unconfirmed]" in run("wuku", "find", store, "使用国=泰国")) == (not document)
+        run("wuku", "find", store, "使用国=泰国", "-o", table)
+        assert table.read_text("utf-8").strip().endswith("," if document else ",使用国 泰国")
+    assert "did you mean 泰国" in run("wuku", "find", store, "使用国=泰过", fails=True)
+
+
+def test_a_value_that_cannot_be_of_its_subject_does_not_lead(merged):
+    [record] = merged(*[("云杉级驱逐舰", "前型", "云杉级", "舷号", "152")] * 2, ("云杉级驱逐舰", "前型", "白桦级"))
+    statuses = {
+        name: [(item["text"], item["status"]) for item in items] for name, items in record["attributes"].items()
+    }
+    assert statuses == {"前型": [("白桦级", "leading"), ("云杉级", "disputed")], "舷号": [("152", "disputed")]}
+
+
+def test_a_stray_country_is_disputed_even_if_its_document_gives_the_right_one_too(merged):
+    reports = [("歼-99", "国家", "中国")] * 9
+    [record] = merged(*reports, ("歼-99", "国家", "中国", "国家", "法国"))
+    assert [value["status"] for value in record["attributes"]["国家"]] == ["leading", "disputed"]
+
+
+def test_the_number_of_an_engine_is_no_count(reader):
+    assert [claim.text for claim in reader.cell("发动机", "两台涡扇19发动机、涡喷8发动机")] == [
+        "涡扇19发动机",
+        "涡喷8发动机",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "fullest", "meant"),
+    [("QX-300导弹", "QX-300M防空导弹", 0), ("“云雀”导弹", "QX-300“云雀”导弹", 1), ("该导弹", "QX-300M防空导弹", 1)],
+)
+def test_a_relation_leads_to_the_fullest_name_unless_that_is_another_variant(reader, words, fullest, meant):
+    assert reader.read(Fact("歼-99", "搭载", words, fullest)).target == (words, fullest)[meant]

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wuku.knowledge.claims import ClaimReader
-from wuku.knowledge.conditions import Column, Condition, Matches, column_of
-from wuku.knowledge.lookup import IS_STANDING, hits, json_list
+from wuku.knowledge.conditions import IS_STANDING, Column, Condition, Matches, column_of
+from wuku.knowledge.lookup import hits, json_list
 from wuku.knowledge.merging import UNCONFIRMED
 from wuku.knowledge.records import Record, value_of
 from wuku.outputs.facts import amounts, value_text
-from wuku.values.types import KIND, type_of
+from wuku.values.types import DATE, KIND, type_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -159,12 +159,14 @@ def _values(
 
 
 def _groups(column: Column, things: list[Record], values: dict[int, list[Record]]) -> list[Record]:
-    """A thing with two countries is in two groups, but it has only one date or size."""
+    """A thing with two countries is in two groups, but it has only one date or size. Dates go by their year."""
     members: dict[str | None, list[int]] = defaultdict(list)
     for thing in things:
         stated = [value for value in values[thing["id"]] if value["value"] is not None]
         stated = stated[:1] if type_of(column.attribute).is_measured else stated
         labels = [shown_value(value | {"sense": None, "qualifier": None}) for value in stated]
+        if type_of(column.attribute) is DATE:
+            labels = ["/".join(dict.fromkeys(end[:4] for end in label.split("/"))) for label in labels]
         for label in dict.fromkeys(labels) or [None]:
             members[label].append(thing["id"])
     order = sorted(members, key=lambda label: (label is None, -len(members[label]), label or ""))

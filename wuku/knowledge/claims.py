@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wuku.io.layout import plain_words
-from wuku.knowledge.makers import MakerParser
+from wuku.knowledge.maker_parsing import MakerParser
 from wuku.knowledge.profiling import Profiler
 from wuku.records import Fact
 from wuku.table import Attribute, Table, load_table
@@ -50,12 +50,11 @@ class ClaimReader:
         self.distinctions = distinctions
         self.values = ValueReader(table)
         self.makers = MakerParser(self.values, distinctions)
-        self.origin = next(
-            iter(COUNTRY.attributes(table)), None
-        )  # any later attribute of the type is a user or a buyer
+        self.origin = next(iter(COUNTRY.attributes(table)), None)  # a later one is of users or buyers
         self._senses = {name: Phrases(distinctions.words("sense", name)) for name in distinctions.attributes("sense")}
         self._nouns = {row: phrase_set(table.words_for("noun", row)) for row in table.attributes}
-        self._things = phrase_set(noun for noun in table.words_for("noun", *NAME.attributes(table)) if len(noun) > 1)
+        nouns = table.words_for("noun", *NAME.attributes(table), *PART.attributes(table))
+        self._type_nouns = phrase_set(noun for noun in nouns if len(noun) > 1)
         self._attributes = dict(table.by_name)
         self._words = lru_cache(maxsize=50_000)(self._read_words)
         self.cell = lru_cache(maxsize=50_000)(self._cell)
@@ -88,12 +87,11 @@ class ClaimReader:
         claims = self.cell(key, text)
         is_year = text.isdigit() and len(text) == 4
         if type_of(attribute).is_measured and not is_year and self.values.item(attribute, text) is None:
-            return [
-                Claim(attribute, text, None, Value(), frozenset())
-            ]  # a cell is read in part, as 2011 of 11 Jan 2011
-        return (
-            [claim._replace(target=claim.target or claim.text) for claim in claims] if self.has_targets(key) else claims
-        )
+            # A cell would be read in part, as the 2011 of 11 Jan 2011.
+            return [Claim(attribute, text, None, Value(), frozenset())]
+        if self.has_targets(key):
+            return [claim._replace(target=claim.target or claim.text) for claim in claims]
+        return claims
 
     def read(self, fact: Fact) -> Claim:
         attribute = self.table.by_name[fact.attribute]
@@ -157,9 +155,9 @@ class ClaimReader:
         """The name in 2×卡-28, 两台AL-31F or 可搭载12架AV-8B."""
         name = _COUNT.sub("", item)
         for start, end, quantity in self.values.quantities.find(name):
-            if start < _COUNT_REACH and not (
-                self.values.stands_in_name(quantity) or _CODE.search(name[:start].lower())
-            ):
+            is_in_name = self.values.stands_in_name(quantity) or _CODE.search(name[:start].lower())
+            is_in_noun = any(first < end < past for first, past in self._type_nouns.spans(name))  # 涡扇15发动机
+            if start < _COUNT_REACH and not (is_in_name or is_in_noun):
                 return name[end:] or name
         return name
 
@@ -192,7 +190,7 @@ class ClaimReader:
         if type_of(attribute) is DATE:
             return f"{lead[-_DATE_LEAD:]} {_OTHER_VALUE.split(rest)[0]}"
         remark = _REMARK_AFTER.match(rest)
-        for _, past in self._things.spans(lead)[-1:]:  # the 空 of 空空导弹重 tells nothing
+        for _, past in self._type_nouns.spans(lead)[-1:]:  # the 空 of 空空导弹重 tells nothing
             lead = lead[past:]
         return lead + (remark[0] if remark else "")
 

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 from wuku.errors import WukuError
 from wuku.knowledge.claims import Claim, ClaimReader, Sense
 from wuku.knowledge.facts import limits
-from wuku.knowledge.lookup import IS_STANDING, LONGEST_NAME, UnknownName, json_list, must_name, variants_of
+from wuku.knowledge.lookup import LONGEST_NAME, UnknownName, json_list, must_name, variants_of
 from wuku.knowledge.mentions import name_key
+from wuku.knowledge.merging import STANDING
 from wuku.table import Attribute
 from wuku.text.normalising import normalise, normalise_value
 from wuku.values.types import COUNTRY, KIND, type_of
 
 Matches = dict[int, list[int]]  # for each thing, the ranks of the facts that match
 
+IS_STANDING = f"status IN {STANDING}"
 _CONDITION = re.compile(r"([^=~<>!≥≤≠]+)(!=|<=|>=|==|[=~<>≥≤≠])([^=~<>].*)", re.DOTALL)
 _SAME_OPERATORS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
 _SLACK = 1e-6  # of a number that has been converted
@@ -122,9 +124,19 @@ class Condition:
             by_name = self._things(test.format("kind"), usual, usual)
             return by_name | self._facts(f"{test} OR {test}".format("key"), key, key, usual, usual)
         if kind is COUNTRY:
-            return self._facts("key = ?", name_key(str(self._reader.values.read(attribute, self._value).value)))
+            return self._of_country()
         keys = [key, *(self._longer_forms(key) if kind.is_shortened else ())]
         return self._facts("key IN (SELECT value FROM json_each(?))", json_list(keys))
+
+    def _of_country(self) -> Matches:
+        values = self._reader.values
+        country = str(values.read(self.column.attribute, self._value).value)
+        if (found := self._facts("key = ?", name_key(country))) or country in values.countries:
+            return found
+        near = get_close_matches(country, sorted(set(values.countries.meanings.values())), 3, 0.5)
+        raise WukuError(
+            f"no country is named {self._value!r:.40}" + (f"; did you mean {', '.join(near)}?" if near else "")
+        )
 
     def _longer_forms(self, key: str) -> list[str]:
         """AL-31F is AL-31F涡扇发动机, and not AL-31FN."""

@@ -10,13 +10,13 @@ from itertools import islice
 
 from wuku.knowledge.database import id_of
 from wuku.knowledge.makers import Maker
+from wuku.knowledge.mentions import name_key
 from wuku.knowledge.profiles import SINGLE, Profile
 from wuku.knowledge.things import MOST_COMPARED, Name, Thing
-from wuku.text.normalising import normalise
 
 _DOMINANCE = 4  # a vague name means the thing that is used this many times as often as all its namesakes
 _MAKER_DOMINANCE = 2  # the rivals for 达索 are mostly arms of one firm
-_USES_FOR_A_VOTE = 10  # one alias does not join two things that are each named more often than this
+_USES_FOR_A_VOTE = 4  # one alias does not join two things that are each named more often than this
 
 Pairs = Iterable[tuple[str, str]]  # of the keys of two names
 MayJoin = Callable[[Thing, Thing], bool]
@@ -30,7 +30,7 @@ def identify(names: Iterable[Name], same: Pairs = (), different: Pairs = ()) -> 
         return not any(a in one.keys and b in other.keys or b in one.keys and a in other.keys for a, b in apart)
 
     names = _with_settled_countries(list(names))
-    names.sort(key=lambda name: (name.profile.detail, name.uses, name.id), reverse=True)
+    names.sort(key=lambda name: (name.detail, name.uses, name.id), reverse=True)
     things = _join_spellings(names, may_join)
     makers = _join_makers([thing for thing in things if isinstance(thing.founder, Maker)], may_join)
     things = _join_aliases([thing for thing in things if isinstance(thing.founder, Profile)], may_join)
@@ -74,10 +74,17 @@ def _join_spellings(names: list[Name], may_join: MayJoin) -> list[Thing]:
         new, near = Thing().add(name), by_handle[name.profile.handle]
         if len(near) > MOST_COMPARED:
             near = by_handle[f"={name.key}"]
-        fitting = [thing for thing in near if all(map(name.profile.fits, thing.checked)) and may_join(thing, new)]
+        fitting = [thing for thing in near if thing.takes(name.profile) and may_join(thing, new)]
+        if not fitting and name.spelling.noun and name.profile.is_distinctive:
+            # One report that calls the F-35 a bomber does not make it another aircraft.
+            vaguer = name.profile._replace(noun=name.profile.noun[-1])
+            fitting = [thing for thing in near if thing.takes(vaguer) and may_join(thing, new)]
+            name.profile = vaguer if fitting else name.profile
+            new = Thing().add(name)
         of_its_country = [thing for thing in fitting if not new.countries.isdisjoint(thing.countries)]
         spelt_alike = [thing for thing in fitting if name.key in thing.keys and not name.spelling.document]
-        chosen = _choose({thing: thing.uses for thing in fitting}, of_its_country, spelt_alike)
+        uses = {thing: thing.uses for thing in fitting}
+        chosen = _choose(uses, of_its_country) or _choose(uses, of_its_country, spelt_alike)
         doubt = name.spelling.document, *(thing for thing in fitting if thing not in doubts)
         if fitting and not chosen:  # names that are left in the same doubt go together
             chosen = next((thing for thing in fitting if doubts.get(thing) == doubt), None)
@@ -107,10 +114,8 @@ def _join_aliases(things: list[Thing], may_join: MayJoin) -> list[Thing]:
             for bearer, uses in offered.get(handle, [])[:MOST_COMPARED]:
                 while bearer in taken_by and not is_designated:
                     bearer = taken_by[bearer]
-                is_translation = handle != founder.handle
-                if bearer is not thing and not (
-                    is_translation and (not founder.noun or founder.noun != bearer.founder.noun)
-                ):
+                is_one_kind = founder.noun and founder.noun == bearer.founder.noun  # asked of a translation
+                if bearer is not thing and (handle == founder.handle or is_one_kind):
                     votes[bearer] += uses
         bearers = {bearer: votes[bearer] for bearer in votes if _may_be_one(bearer, thing) and may_join(bearer, thing)}
         # “阿帕奇” is the AH-64 rather than the AH-64E, and no one variant if the names of several have it.
@@ -136,7 +141,12 @@ def _may_be_one(bearer: Thing, thing: Thing) -> bool:
         return False  # V-22“鱼鹰” does not say that it is no minehunter
     if own.level == SINGLE != bearer.founder.level:
         return False
-    return all(ours.fits(theirs) and not ours.is_kin_of(theirs) for ours in bearer.checked for theirs in thing.checked)
+    nouns = {ours.noun for ours in bearer.checked if len(ours.noun) > 1}  # one drone is both a 无人机 and a 侦察机
+    return all(
+        (ours._replace(noun=theirs.noun) if theirs.noun in nouns else ours).fits(theirs) and not ours.is_kin_of(theirs)
+        for ours in bearer.checked
+        for theirs in thing.checked
+    )
 
 
 def _join_makers(makers: list[Thing], may_join: MayJoin) -> list[Thing]:
@@ -151,13 +161,14 @@ def _join_makers(makers: list[Thing], may_join: MayJoin) -> list[Thing]:
         ours, meant = own_names[maker], {}
         handles = sorted({handle for profile in ours for handle in profile.handles})
         for other in (other for handle in handles for other in islice(near[handle], MOST_COMPARED)):
-            if any(profile.stands_for(theirs) for profile in ours for theirs in own_names[other]):
+            branches = [profile for profile in own_names[other] if profile.is_branch]  # one such name tells what it is
+            if any(profile.stands_for(theirs) for profile in ours for theirs in branches or own_names[other]):
                 while other in taken_by:
                     other = taken_by[other]
-                is_fitting = all(profile.fits(theirs) for profile in maker.checked for theirs in other.checked)
-                if other is not maker and is_fitting and may_join(other, maker):
+                if other is not maker and all(map(other.takes, maker.checked)) and may_join(other, maker):
                     meant[other] = other.uses
-        if chosen := _choose(meant, dominance=_MAKER_DOMINANCE):
+        respelt = [other for other in meant if maker.founder.is_respelling_of(other.founder)]
+        if chosen := _choose(meant, respelt, dominance=_MAKER_DOMINANCE):
             taken_by[maker] = chosen.add(*maker.names)
     return [maker for maker in makers if maker not in taken_by]
 
@@ -186,7 +197,10 @@ def _join_decided(things: list[Thing], same: Pairs, may_join: MayJoin) -> list[T
 
 
 def _name(things: list[Thing]) -> None:
-    """A thing takes its most used spelling, though a maker never an abbreviation. Namesakes are numbered."""
+    """A thing takes its most used spelling, though a maker never an abbreviation.
+
+    It is numbered if a better known thing is spelt so too, so that the plain name always finds that one.
+    """
     for thing in things:
         uses: Counter[str] = Counter()
         makers = [name for name in thing.names if name.spelling.is_maker]
@@ -199,8 +213,8 @@ def _name(things: list[Thing]) -> None:
     for thing in sorted(things, key=lambda thing: (-thing.uses, thing.names[0].id)):
         handles[thing.founder.handle] += 1
         thing.id = id_of(thing.founder.handle, handles[thing.founder.handle])
-        spelt[plain := " ".join(normalise(thing.name).split())] += 1
-        thing.name += f" #{spelt[plain]}" if spelt[plain] > 1 else ""
+        spelt.update(thing.keys)
+        thing.name += f" #{count}" if (count := spelt[name_key(thing.name)]) > 1 else ""
 
 
 def _find_bases(things: list[Thing]) -> None:

@@ -10,7 +10,7 @@ import orjson
 from wuku.errors import WukuError
 from wuku.knowledge.claims import ClaimReader
 from wuku.knowledge.mentions import Spelling, name_key
-from wuku.knowledge.merging import REJECTED, STANDING
+from wuku.knowledge.merging import LEADING, OTHER, REJECTED
 from wuku.knowledge.things import MOST_COMPARED, Name
 from wuku.values.types import attributes_where
 
@@ -19,7 +19,6 @@ Hit = dict[str, Any]
 LONGEST_NAME = 1000
 _MOST_PIECES, _MOST_NEAR, _LEAST_LIKENESS = 8, 500, 0.4
 _BY_HANDLE = "SELECT name, traits, thing FROM handles JOIN spellings ON id = spelling WHERE handle = ? LIMIT ?"
-IS_STANDING = f"status IN {STANDING}"
 _BEST_FIRST = "ORDER BY documents DESC, length(name), name"
 
 
@@ -127,7 +126,7 @@ def variants_of(database: sqlite3.Connection, reader: ClaimReader, things: Itera
         SELECT value FROM json_each(?1)
         UNION SELECT things.id FROM family JOIN things ON base = family.id
         UNION SELECT thing FROM family CROSS JOIN facts INDEXED BY facts_by_target ON target = family.id
-            WHERE attribute IN (SELECT value FROM json_each(?2)) AND {IS_STANDING}
+            WHERE attribute IN (SELECT value FROM json_each(?2)) AND status IN {LEADING, OTHER}
     ) SELECT id FROM family
     """
     given, membership = set(things), json_list(reader.distinctions.attributes("membership"))

@@ -19,7 +19,7 @@ from wuku.values.types import type_of
 STATUSES = LEADING, OTHER, UNCONFIRMED, DISPUTED, REJECTED = "leading", "other", "unconfirmed", "disputed", "rejected"
 STANDING = LEADING, OTHER, UNCONFIRMED  # those that nothing speaks against
 
-_OUTWEIGHED = 2  # times the weight
+_OUTWEIGHED, _STRAY = 2, 8  # times the weight
 _FAR = 1.0  # as a tolerance: no rounding, load or variant doubles a measure
 _REPRINT_SHARE, _SHINGLE, _MOST_REPRINTS_COMPARED = 0.8, 4, 20
 _FROM_TO = re.compile("[至到~～—–-]")
@@ -203,12 +203,14 @@ def _dispute(attribute: Attribute, values: list[Merged], reader: ClaimReader) ->
     if not (kind.is_measured or reader.is_exclusive(attribute)):
         return
     for strong, weak in combinations(values, 2):
-        # A source that gives both means two things by them, such as two variants or two loads.
-        if not strong.decision and not strong.voices.isdisjoint(weak.voices):
+        # A source that gives both means two things by them, such as two loads or two partners, unless it is far out.
+        is_stray = not kind.is_measured and strong.weight >= _STRAY * weak.weight
+        if not (strong.decision or is_stray or strong.voices.isdisjoint(weak.voices)):
             continue
         is_in_infobox = any(is_infobox for _, is_infobox in weak.voices)
         if not kind.is_measured:
-            is_denied = not reader.agree(strong.claim, weak.claim) and (strong.decision == "set" or not is_in_infobox)
+            is_other = is_stray or not reader.agree(strong.claim, weak.claim)
+            is_denied = is_other and (strong.decision == "set" or not is_in_infobox)
         elif any(reader.is_single(attribute, sense) for sense in strong.senses & weak.senses):
             if is_denied := kind.conflicts(strong.claim.item, weak.claim.item):
                 strong.rivals.append(weak)

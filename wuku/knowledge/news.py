@@ -11,6 +11,7 @@ from wuku.knowledge.database import id_of
 from wuku.knowledge.decisions import ON_NAMES, Decisions
 from wuku.knowledge.facts import rulings_on, statements_about
 from wuku.knowledge.identities import identify
+from wuku.knowledge.lookup import hits
 from wuku.knowledge.mentions import Evidence, Spelling, evidence_in, spelling_of, target_of
 from wuku.knowledge.merging import REJECTED, STANDING, Merged, Statement, merge_statements
 from wuku.knowledge.neighbours import Neighbours
@@ -122,11 +123,7 @@ class NewsAuditor:
                 known[attribute] += (item for item in statements if item.document not in self._headings)
         rulings = [ruling for record in records for ruling in rulings_on(database, reader, record)]
         is_known = any(known.values())
-        name = (
-            database.execute("SELECT name FROM things WHERE id = ?", records[:1]).fetchone()[0]
-            if records
-            else thing.name
-        )
+        name = hits(database, records[:1])[0]["name"] if records else thing.name
         for attribute, statements in told.items():
             decided = [(row.decision, said) for row, said in rulings if said.claim.attribute is attribute]
             values = merge_statements(attribute, known[attribute], reader, decided)

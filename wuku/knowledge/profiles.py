@@ -24,7 +24,7 @@ class Profile(NamedTuple):
     core: str = ""  # its name, if it has no designation or is a ship: 猛禽, 辽宁
     variant: str = ""  # the 改 of 59式改
     level: str = ""  # SINGLE for one ship, CLASS for a class
-    is_marked: bool = False  # whether a marker follows its designation: 59式
+    is_marked: bool = False  # whether a marker follows its designation or name: 59式
     series: str = ""  # the 民兵 of 民兵3
     nicknames: Words = frozenset()  # quoted or leading words, which can clash
     words: Words = frozenset()  # those, and words that may be nicknames or descriptions
@@ -113,7 +113,7 @@ class Profile(NamedTuple):
     def is_instance_beside(self, other: "Profile") -> bool:
         """Whether one names a single ship, and the other a class or a type."""
         single, rest = (self, other) if self.level == SINGLE else (other, self)
-        return single.level == SINGLE != rest.level and bool(rest.level or rest.code)
+        return single.level == SINGLE != rest.level and bool(rest.level or rest.code or rest.is_marked)
 
     def is_like(self, other: "Profile") -> bool:
         """Whether nothing but the names themselves tells the two apart."""

@@ -7,10 +7,10 @@ in a text might share, this accounts for the place of every part.
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from wuku.knowledge.designations import ROMAN, Designations
 from wuku.knowledge.profiles import CLASS, SINGLE, Profile
 from wuku.linking.names import without_sense
 from wuku.table import Table
@@ -25,19 +25,10 @@ from wuku.values.types import PART, attributes_where
 _LONGEST_NAME = 200
 _LATIN = rf"[{LETTERS}0-9]+(?:(?:\.|\.? ?- ?| ?/ ?)[{LETTERS}0-9]+)*\+*"
 _TOKEN = re.compile(rf"""[“"‘”](?P<quoted>[^“”"‘’]+)[”"’“]|(?P<latin>{_LATIN})|(?P<han>[{HAN}]+(?:[·.-][{HAN}]+)*)""")
-_SPACED_CODE = re.compile(rf"(?<![{LETTERS}0-9])([{LETTERS}]{{1,3}})\.? (?=[0-9])")
-_ONE_FOR_A_DASH = re.compile(f"(?<=[{LETTERS}])一(?=[0-9])")
-_QUOTED_CODE = re.compile(rf"""^[“"]([^“”"]*[{LETTERS}0-9一二三四五六七八九]号?)[”"]""")
-_SECOND_CODE = re.compile(rf"(?<=[0-9])([{LETTERS}]*) ?/ ?(?=[{LETTERS}]+[- ]?[0-9])")
-_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII": "7", "VIII": "8", "IX": "9"}
-_NUMERALS = str.maketrans("〇零一二三四五六七八九甲乙丙丁", "00123456789ABCD")
-_NUMERAL = "[〇零一二三四五六七八九十]+"
-_BATCH_NUMBER = rf"[IV]+|[0-9]+|{_NUMERAL}|(?<=[ -])(?=[A-Z]\b)"  # Block C has only a letter
-_MARK = re.compile(r"\b(Mk)[. ]?([IV]+)\b", re.IGNORECASE | re.ASCII)
 _PHRASE = re.compile(f"[{HAN}0-9]*[{HAN}]")
 _DIGITS = re.compile("[0-9]+")
 _TINY_CODE = re.compile("[a-z]{1,2}[0-9][a-z]?")
-_SUFFIX = re.compile(f"{'|'.join(_ROMAN)}|[{LETTERS}]{{1,2}}|[A-Z](?: ?/ ?[A-Z])+|[IV]+(?: ?/ ?[IV]+)+")  # II, MK, C/D
+_SUFFIX = re.compile(f"{'|'.join(ROMAN)}|[{LETTERS}]{{1,2}}|[A-Z](?: ?/ ?[A-Z])+|[IV]+(?: ?/ ?[IV]+)+")  # II, MK, C/D
 _LONGEST_NICKNAME = 5
 
 
@@ -69,15 +60,6 @@ class _Reading:
         return any(p.is_code or p.is_quoted or p.marker or p.text.isascii() and len(p.text) > 2 for p in self.parts)
 
 
-def _number(numeral: str) -> str:
-    tens, ten, ones = numeral.translate(_NUMERALS).partition("十")
-    return (tens or "1") + (ones or "0") if ten else tens
-
-
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-
-
 def _code_key(code: str) -> str:
     """The dash between two numbers stays: 737-8 is not 7378."""
     return "-".join(map(key_of, re.split("(?<=[0-9]) ?[-.] ?(?=[0-9])", code)))
@@ -104,19 +86,7 @@ class Profiler:
         long_nouns = (noun for noun in self._nouns.meanings if len(noun) > 1)
         self._describing = phrase_set(self._modifiers, long_nouns, self._fillers.meanings)
         self._generic = phrase_set(self._describing.meanings, markers, self._variant_markers)
-        any_marker, any_prefix = _any_of(markers), _any_of(table.words_for("prefix"))
-        self._numeral = re.compile(
-            f'({_NUMERAL})(?=[”"]?(?:{any_marker}))(?!级)|(?:(?<=-)|^({any_prefix}))({_NUMERAL})'
-        )
-        # Stores and tables from before there were batch markers list them among the variant markers.
-        any_batch = _any_of([*distinctions.words("batch marker"), *filter(str.isascii, self._variant_markers)])
-        self._batch = re.compile(
-            rf"[ -]?(?<![A-Z])({any_batch})[ -]?({_BATCH_NUMBER})([A-Z]?)(?:{any_marker})?",
-            re.IGNORECASE | re.ASCII,
-        )
-        any_suffix = _any_of(distinctions.words("variant suffix"))
-        self._suffix = re.compile(rf"(?<=.)[ -]?(?<![A-Z])({any_suffix})(?![A-Z])", re.IGNORECASE | re.ASCII)
-        self._lettered = re.compile(f"(?<=[0-9])({any_marker})?([甲乙丙丁])")
+        self._designations = Designations(table, distinctions)
         # Where names have no markers, they have no such structure either: a film may be called anything.
         self.has_designations = bool(markers)
         self.profile = lru_cache(maxsize=50_000)(self._profile)
@@ -134,11 +104,11 @@ class Profiler:
         sense = whole.removeprefix(name).strip("[] ")
         if not self.has_designations:
             return Profile(core=key_of(name) or name, sense=key_of(sense))
-        name, batch = self._without_batch(name)
+        name, batch = self._designations.without_batch(name)
         remarks = [*remarks_in(name), *([sense] if sense.isascii() and _DIGITS.search(sense) else [])]
         rest, calibres = self._without_calibres(without_remarks(name) or name)
         rest, countries = self._without_owner(rest)
-        reading = self._read(self._with_digits(rest))
+        reading = self._read(self._designations.with_digits(rest))
         others = [self.profile(item) for remark in remarks for item in re.split("[,/、;]", remark) if item.strip()]
         profile = self._identify(reading, others) or Profile(core=key_of(rest) or name)
         noun = self._full_noun(reading.description) or self.noun_of(sense)
@@ -162,15 +132,6 @@ class Profiler:
             countries=countries,
         )
 
-    def _without_batch(self, name: str) -> tuple[str, str]:
-        """Take out the Block IIA, 遥十 or Plus that sets a variant apart wherever it stands."""
-        batches = [
-            word + _ROMAN.get(number, _number(number)) + letter for word, number, letter in self._batch.findall(name)
-        ]
-        rest = self._batch.sub("", name)
-        batches += self._suffix.findall(without_remarks(rest))
-        return self._suffix.sub("", rest).strip() or name, "".join(batches).lower()
-
     def _without_calibres(self, name: str) -> tuple[str, frozenset[float]]:
         found = self._values.quantities.find(name) if _DIGITS.search(name) else []
         calibres = [item for item in found if self._values.stands_in_name(item[2])]
@@ -189,18 +150,6 @@ class Profiler:
             return name, frozenset()
         usual_names = [self._values.countries[country]] if len(country) > 1 else []
         return rest, frozenset(self._heirs.get(usual, usual) for usual in usual_names)
-
-    def _with_digits(self, name: str) -> str:
-        """Spell 长征三号乙, “烈火-2” and JAS 39 as designations are."""
-        name = self._numeral.sub(
-            lambda match: (match[2] or "") + _number(match[1] or match[3]), _ONE_FOR_A_DASH.sub("-", name)
-        )
-        name = _MARK.sub(lambda match: match[1] + _ROMAN.get(match[2], match[2]), name)
-        name = self._lettered.sub(lambda match: match[2].translate(_NUMERALS) + (match[1] or ""), name)
-        name = _QUOTED_CODE.sub(
-            lambda match: match[0] if match[1].isalpha() and not match[1][-1].isascii() else match[1] + ",", name
-        )
-        return _SECOND_CODE.sub(r"\1,/,", _SPACED_CODE.sub(r"\1", name))
 
     def _read(self, name: str) -> _Reading:
         reading, reached = _Reading(), 0
@@ -222,7 +171,7 @@ class Profiler:
         prefix = last if last and gap in ("", "-") and not (reading.codes or last.marker or last.is_loose) else None
         if prefix and (text[0].isdigit() or is_suffix or gap and not prefix.text.isascii()):
             prefix.series = self._sound_of(key_of(prefix.text))  # 歼-20, “民兵”III, “道尔”-M1
-            prefix.text, prefix.is_code = prefix.series + _ROMAN.get(text, text), True
+            prefix.text, prefix.is_code = prefix.series + ROMAN.get(text, text), True
         elif not reading.codes or "/" in gap:
             reading.parts.append(_Part(text, is_code=bool(_DIGITS.search(text)), is_loose=bool(reading.codes)))
         elif is_suffix:  # after a nickname it is a part of that: A-10“雷电”II
@@ -297,14 +246,16 @@ class Profiler:
         quoted = [part for part in names if part.is_quoted]
         # The letter of F型“支奴干” or II型U艇 is a variant of what it stands before.
         if len(names) > 1 and names[0].marker and _SUFFIX.fullmatch(names[0].text) and names[0] not in marked:
-            reading.variant += key_of(_ROMAN.get(names[0].text, names.pop(0).text))
+            reading.variant += key_of(ROMAN.get(names[0].text, names.pop(0).text))
         head = next(iter(marked or quoted), None)
         words = [self._sound_of(key_of(part.text)) for part in names if not part.is_loose]
         if head and marked:
             return self._named(head, reading, CLASS, {*offers, *words})
         offers.update(words if head else [word for word in words[-1:] if word.isascii() and len(word) > 2])
         core = self._sound_of(key_of(head.text)) if head else "".join(words)
-        return Profile(core=core, variant=reading.variant, offers=frozenset(offers - {core})) if core else None
+        is_marked = any(part.marker for part in names)
+        profile = Profile(core=core, variant=reading.variant, is_marked=is_marked, offers=frozenset(offers - {core}))
+        return profile if core else None
 
     def _named(self, part: _Part, reading: _Reading, level: str, offers: set[str]) -> Profile:
         """亚伯拉罕·林肯号 is also 林肯号. A given name is spelt in several ways, so only its initial counts."""

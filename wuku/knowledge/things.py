@@ -50,6 +50,12 @@ class Name:
         return self.spelling.key
 
     @property
+    def detail(self) -> tuple[int, ...]:
+        """A type noun in the name itself counts for more than one from its document."""
+        first, second, *rest = self.profile.detail
+        return first, second, not self.spelling.noun, *rest
+
+    @property
     def handles(self) -> dict[str, bool]:
         """What it can be linked by, and whether that is its own. Names bear on each other only through an owned one."""
         if isinstance(self.profile, Maker):
@@ -85,6 +91,9 @@ class Thing:
             if isinstance(name.profile, Profile) and name.profile.kind:
                 uses[len(name.profile.noun) > 1, name.profile.kind] += name.uses
         return max(uses, key=lambda item: (item[0], uses[item], len(item[1]), item[1]), default=(False, None))[1]
+
+    def takes(self, profile: Any) -> bool:
+        return all(map(profile.fits, self.checked))
 
     def add(self, *names: Name) -> "Thing":
         for name in names:

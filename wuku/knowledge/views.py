@@ -8,7 +8,7 @@ from wuku.knowledge.answers import Answer, shown_value
 from wuku.knowledge.merging import LEADING, OTHER, UNCONFIRMED
 from wuku.knowledge.records import Record
 
-_WIDEST_COLUMN, _MOST_LISTED = 44, 40
+_WIDEST_COLUMN, _MOST_LISTED, _MOST_IN_A_CELL = 44, 40, 3
 
 
 def _one_line(text: object) -> str:
@@ -68,16 +68,17 @@ def _source(evidence: Record) -> str:
     return f"{words} — {', '.join(filter(None, (title, page, evidence['date'], evidence['url'])))}"
 
 
-def _marked(value: Record) -> str:
-    return shown_value(value) + (f" [{UNCONFIRMED}]" if value["status"] == UNCONFIRMED else "")
+def _cell(values: list[Record]) -> str:
+    shown = [shown_value(value) + (" [unconfirmed]" if value["status"] == UNCONFIRMED else "") for value in values]
+    rest = [f"and {len(shown) - _MOST_IN_A_CELL} more"] if len(shown) > _MOST_IN_A_CELL else []
+    return _one_line("; ".join(shown[:_MOST_IN_A_CELL] + rest)) or "-"
 
 
 def answer_lines(answer: Answer) -> Iterator[str]:
     """A thing a line, in columns. Under `by`, each group has a line of its own above its things."""
     labels = [column.label for column in answer.columns if column.label != answer.by]
     rows = {
-        thing["id"]: [_one_line(thing["name"])]
-        + [_one_line("; ".join(map(_marked, thing["values"][label]))) or "-" for label in labels]
+        thing["id"]: [_one_line(thing["name"])] + [_cell(thing["values"][label]) for label in labels]
         for thing in answer.things
     }
     widths = [min(_WIDEST_COLUMN, max(map(_width, cells))) for cells in zip(*rows.values(), strict=True)]
