@@ -1,13 +1,21 @@
 """Conditions that Windows brings about, forced on any system."""
 
+import io
 import os
+import pickle
+import sys
 from pathlib import Path
 
 import pytest
 
+import wuku
+import wuku.commands
 from wuku.errors import InputError
 from wuku.io.files import write_file, write_folder
 from wuku.io.guard import OutputGuard
+from wuku.io.inputs import input_path
+
+SENTENCE = "运-20是中国研制的运输机。"
 
 
 def test_the_null_device_needs_no_folder(monkeypatch):
@@ -37,3 +45,21 @@ def test_a_folder_behind_a_junction_is_not_emptied(tmp_path, monkeypatch):
     with write_folder(tmp_path / "out", stale=["logs"]) as draft:
         (draft / "model").write_text("new")
     assert (tmp_path / "mine/notes").read_text() == "mine"
+
+
+def test_a_mistyped_path_with_backslashes_is_not_read_as_a_sentence():
+    with pytest.raises(InputError, match="does not exist"):
+        input_path(r"D:\报告\新 闻")
+    assert input_path("最大速度900公里/小时") is None
+
+
+def test_a_pipe_gets_utf8_and_lf_where_the_default_is_gbk_and_crlf(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "gbk", newline="\r\n"))
+    wuku.commands.main(["extract", "equipment", SENTENCE, "--triples"], standalone_mode=False)
+    assert '["运-20","国家","中国"]\n'.encode() in pipe.buffer.getvalue()
+
+
+def test_an_extractor_reaches_a_spawned_worker_as_its_folder():
+    sent = pickle.dumps(extractor := wuku.load("equipment"))
+    assert len(sent) < 1000
+    assert pickle.loads(sent).extract(SENTENCE)[0].triples == extractor.extract(SENTENCE)[0].triples != []

@@ -16,7 +16,9 @@ from wuku.io.readers import READERS, Reading, read_records
 from wuku.records import Document
 from wuku.text.arguments import argument_text
 
-_FILE_NAME = re.compile(r"[^。，]*(?:\.[a-z]{2,5}|[/\\])|[\w.~-]*[/\\][\w./\\~-]*|\w+", re.ASCII | re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^。，]*(?:\.[a-z]{2,5}|/)|[^。，\\]*\\[^。，]*|[\w.~-]*/[\w./~-]*|\w+", re.ASCII | re.IGNORECASE
+)
 
 
 def input_path(source: str) -> Path | None:
