@@ -60,7 +60,7 @@ class Program(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # programs get UTF-8; a terminal what its locale can show
             encoding, errors = (None, "backslashreplace") if sys.stdout.isatty() else ("utf-8", "surrogateescape")
-            sys.stdout.reconfigure(encoding=encoding, errors=errors)
+            sys.stdout.reconfigure(encoding=encoding, errors=errors, newline=None if sys.stdout.isatty() else "\n")
         try:
             with warnings.catch_warnings(action="default", category=WukuWarning):
                 warnings.showwarning = partial(_show_warning, warnings.showwarning, set())

@@ -75,10 +75,10 @@ class Job:
         read = partial(self.extractor.read, min_confidence=self.min_confidence)
         if self.line_by_line or not self.inputs.files or self.extractor.uses_torch:  # PyTorch does not survive a fork
             return map(read, batches)
-        from wuku.parallel import map_forked
+        from wuku.parallel import map_anywhere
 
         # Threads spread only the network. The Python around it is half of a small model's work.
-        return map_forked(read, batches, _MOST_WORKERS)
+        return map_anywhere(read, batches, _MOST_WORKERS)
 
 
 def _flushing(batches: Iterable[Batch]) -> Generator[Document, None, None]:

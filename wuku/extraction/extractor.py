@@ -31,6 +31,7 @@ class Extractor:
         folder = ModelFolder(path)
         self._reader = DocumentReader(folder, device, threads, read_all)
         self.path, self.read_all = folder.path, read_all
+        self._opened_with = folder.path.absolute(), device, threads, read_all
         self.table = self._reader.table
         self.labels = self._reader.labels
         self.finds_facts = self._reader.finds_facts  # or else only entities
@@ -39,6 +40,10 @@ class Extractor:
         self._rows = RowReader(self.table, self.labels)
         names = [row.name for row in attributes_where(self.table, lambda kind: kind.is_subject)]
         self._sections = SectionReader(self._reader.read, names)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Another process opens the model's folder for itself."""
+        return Extractor, self._opened_with
 
     def extract(self, texts: Texts, min_confidence: float | None = None, **columns: str | None) -> list[Document]:
         """A document with spans and facts for each text: a string, a dict, or a row of a DataFrame or Series.
