@@ -8,7 +8,7 @@ x-stage: &stage
   pull_policy: build
   profiles: [stage] # so that `docker compose up` does not start them all at once
   init: true # as process 1, Python would ignore `docker compose stop`
-  environment: [HF_ENDPOINT, HTTP_PROXY, HTTPS_PROXY, NO_PROXY, http_proxy, https_proxy, no_proxy]
+  environment: [HF_ENDPOINT, HF_HUB_DISABLE_XET, HTTP_PROXY, HTTPS_PROXY, NO_PROXY, http_proxy, https_proxy, no_proxy]
   extra_hosts: *host
   volumes: [work:/work]
 
