@@ -108,12 +108,15 @@ class MakerParser:
         return any(word in self._trades for word in from_noun[1:]) or not self._branches.keys().isdisjoint(from_noun)
 
     def _abbreviations(self, name: str, seat: str, unit: _Unit, noun: str, parent: str) -> Words:
-        """The initials of a town and a trade, or of two partners."""
+        """The initials of a town and a trade, of two partners, or of two words."""
         trades, found = {self._trades[word]: word for word in reversed(unit.words) if word in self._trades}, []
         if seat and not unit.name and len(trades) == 1 and noun in ("", self._company):
             found += [seat[0] + word[0] for word in trades.values()]
         if not parent and self._usual.issuperset(trades) and (partners := _PARTNERS.match(name)):
             found.append(partners[1] + partners[2])
+        is_chinese = not unit.name.isascii() and self._sounds.keys().isdisjoint(unit.name)
+        if is_chinese and len(unit.name) == 4 and not (parent or trades):
+            found.append(unit.name[::2])  # 空中客车
         return frozenset(found)
 
     def _without_parent(self, core: str, unit: _Unit, parent: str) -> Iterator[str]:

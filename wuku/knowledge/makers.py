@@ -68,8 +68,9 @@ class Maker(NamedTuple):
         is_part = other.is_branch or other.is_site and bool(other.place) and not (self.place or self.trades)
         if is_part and not self.is_branch or self.core == self.place and not self.is_site:
             return False
+        omitted = other.trades - self.trades  # several together name a division: 洛克希德导弹与空间公司
         is_open = self.is_bare or bool(self.trades)
-        return is_open and self.trades < other.trades and other.trades - self.trades <= other.optional_trades
+        return is_open and self.trades < other.trades and len(omitted) == 1 and omitted <= other.optional_trades
 
     def may_be(self, other: "Maker") -> bool:
         return self.fits(other) and (self.handle == other.handle or self.stands_for(other) or other.stands_for(self))

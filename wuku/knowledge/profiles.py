@@ -98,8 +98,9 @@ class Profile(NamedTuple):
         shares_word = bool(self.words & other.words)
         if (self.needs_word or other.needs_word) and not shares_word:
             return False
-        if not shares_word and any(a.endswith(b) or b.endswith(a) for a in self.nicknames for b in other.nicknames):
-            return False  # “海麻雀” is no translation of “麻雀”
+        is_longer = any(a.endswith(b) or b.endswith(a) for a in self.nicknames for b in other.nicknames)
+        if is_longer and not (shares_word or self.is_lettered):
+            return False  # “海麻雀” is no translation of “麻雀”. Letters, as in C-130J, have named the variant already
         has_other_nickname = not shares_word and _clash(self.nicknames, other.nicknames)
         is_lettered = self.is_lettered and not self.is_numbered and not _clash(self.countries, other.countries)
         if not (self.is_distinctive or is_lettered or self.code and shares_word):  # P-8A says more than P-8
