@@ -5,7 +5,7 @@ python benchmarks/knowledge_store.py entries.jsonl news-facts.jsonl
 
 It prints seeded samples of leading and unconfirmed values from the news alone, to be judged by their sentences; how
 often leading values agree with the infoboxes, which were left out; and the time and memory of each command, also on
-ten times the input.
+a store of ten times the size. That takes 14 copies of the input, since a third of a copy's things are not new.
 """
 
 import json
@@ -122,7 +122,7 @@ def print_timings(entries: Path, news: Path, times: int, folder: Path) -> None:
     earlier = (copy_of(record, *copy) for copy in copies for record in articles[:-ADDED])
     files = written(folder / "entries.jsonl", boxes), written(folder / "news.jsonl", earlier)
     latest, store = written(folder / "latest.jsonl", articles[-ADDED:]), folder / f"x{times}.sqlite"
-    print(f"\nThe input times {times}")
+    print(f"\nCopies of the input: {times}")
     timed("merge", "merge", *files, "-o", store)
     timed(f"audit {ADDED} articles", "audit", latest, store)
     timed(f"add {ADDED} articles", "merge", latest, "-o", store)
@@ -139,7 +139,7 @@ def print_timings(entries: Path, news: Path, times: int, folder: Path) -> None:
 @click.option("--sample", default=100, help="With 0, give only the timings.")
 @click.option("--seed", default=0)
 @click.option("--min-confidence", default=0.0, help="For the sample.")
-@click.option("--times", type=int, multiple=True, default=(1, 10), help="The sizes to time; 0 for none.")
+@click.option("--times", type=int, multiple=True, default=(1, 14), help="The copies to time; 0 for none.")
 @click.option("--folder", type=PATH, help="Keep the stores here.")
 def main(
     entries: Path,

@@ -1,6 +1,7 @@
 """The SQLite file: its schema, and opening it. docs/knowledge-store.md describes the tables."""
 
 import hashlib
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -87,7 +88,8 @@ def is_store(path: Path) -> bool:
 @contextmanager
 def _connection(path: Path, mode: str, shown: Path) -> Iterator[sqlite3.Connection]:
     try:
-        address = f"{path.absolute().as_uri()}?mode={mode}"
+        # SQLite takes no host, so that of a Windows share (\\host\share) goes into the path.
+        address = re.sub("^file://(?!/)", "file:////", path.absolute().as_uri()) + f"?mode={mode}"
         with closing(sqlite3.connect(address, _WAIT_SECONDS, uri=True, isolation_level=None)) as database:
             database.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
