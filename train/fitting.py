@@ -46,9 +46,8 @@ class Fit:
         self.tagger.set_dropout(self._recipe.dropout)
         if self.tagger.is_pretrained and self.device.type == "cpu":
             self.tagger.encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
-        self._bf16 = (
-            settings.bf16 and self.tagger.encoder.config.model_type != VECTORS
-        )  # small matrices gain nothing from it
+        is_tiny = self.tagger.encoder.config.model_type == VECTORS  # small matrices gain nothing from bf16
+        self._bf16 = settings.bf16 and not is_tiny
         backend = TorchBackend(self.tagger, self.device, self._bf16)
         self.finder = SpanFinder(vocabulary, labels, window, join, backend, self.tagger.decoder())
         if self.tagger.owners:
