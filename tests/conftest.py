@@ -2,6 +2,7 @@
 
 import json
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,15 @@ PROGRAMS = {"annotate": annotate.commands.main, "train": train.commands.main, "w
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skipping_without_gensim():
+    """It has no release for Python 3.14."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not find_spec("gensim"):
+            patch.setattr("train.vectors._gensim", lambda: pytest.skip("gensim is not installed"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 import tempfile
 import unicodedata
-from pathlib import Path
+from contextlib import chdir
 
 import numpy as np
 
@@ -33,9 +33,10 @@ def fit_crfsuite(dataset: Dataset, settings: FitSettings, journal: Journal) -> t
     segments = make_segments(documents, vocabulary, *layout, partial=False)
     for example in (example for segment in segments for example in segment.examples):
         trainer.append(feature_keys(example.ids, classes).astype(str).tolist(), example.tags.astype(str).tolist())
-    with tempfile.TemporaryDirectory() as scratch:
-        trainer.train(path := str(Path(scratch, "model")))
-        with (tagger := pycrfsuite.Tagger()).open(path):
+    # On Windows, CRFsuite garbles a path that is not ASCII, as the temporary folder's is under a Chinese user name.
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        trainer.train("model")
+        with (tagger := pycrfsuite.Tagger()).open("model"):
             learned = tagger.info()
     for iteration in trainer.logparser.iterations:
         journal.add(f"training {LOSS}", iteration["num"], iteration["loss"])

@@ -3,10 +3,13 @@
 import logging
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import onnxruntime
 import torch
+from onnx import shape_inference
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
@@ -30,6 +33,22 @@ def _fold_constants(source: Path, target: Path) -> None:
     options.optimized_model_filepath = str(target)
     options.log_severity_level = 3
     onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+
+
+@contextmanager
+def _inferring_shapes_by_name() -> Iterator[None]:
+    """On Windows, the quantiser's shape inference garbles Chinese in the model's path, or in the temporary folder's."""
+    infer = shape_inference.infer_shapes_path
+
+    def by_name(source: str, target: str) -> None:
+        with chdir(Path(source).parent):  # both lie in one folder
+            infer(Path(source).name, Path(target).name)
+
+    shape_inference.infer_shapes_path = by_name  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        shape_inference.infer_shapes_path = infer
 
 
 def export_owners(layer: OwnerLayer, path: Path) -> None:
@@ -71,12 +90,13 @@ def export(tagger: Tagger, path: Path) -> None:
             )
             _fold_constants(plain, folded)
             # Seven bits a weight: with eight, products overflow on CPUs that lack VNNI.
-            quantize_dynamic(
-                folded,
-                path,
-                op_types_to_quantize=["MatMul", "LSTM", "Gather"],
-                per_channel=True,
-                reduce_range=True,
-            )
+            with _inferring_shapes_by_name():
+                quantize_dynamic(
+                    folded,
+                    path,
+                    op_types_to_quantize=["MatMul", "LSTM", "Gather"],
+                    per_channel=True,
+                    reduce_range=True,
+                )
     finally:
         logging.disable(logging.NOTSET)

@@ -23,7 +23,7 @@ from train.loop import Schedule, optimise
 from train.losses import Objective
 from train.owners import OwnerObjective
 from train.polishing import polish
-from train.recipes import recipe_for, tuning_epochs, tuning_share
+from train.recipes import batch_tokens, recipe_for, tuning_epochs, tuning_share
 from train.scoring import OVERALL, score_finder
 from train.settings import FitSettings
 from train.stages import Stage, plan_stages
@@ -69,7 +69,9 @@ class Fit:
         layout = (finder.labels, finder.window, finder.join_sentences, settings.partial)
         segments = list(make_segments(stage.documents, finder.vocabulary, *layout))
         batching = document_batches if finder.owners else window_batches
-        per_epoch, batches = batching(segments, settings.batch_tokens, settings.seed)
+        gpus = 0 if self.device.type == "cpu" else self.group.size
+        budget = settings.batch_tokens or batch_tokens(sum(segment.size for segment in segments), gpus)
+        per_epoch, batches = batching(segments, budget, settings.seed)
         epochs = stage.epochs or (
             settings.tuning_epochs or tuning_epochs(per_epoch) if stage.tunes else recipe.epochs(per_epoch)
         )

@@ -20,6 +20,7 @@ class Recipe(NamedTuple):
         return min(max(1, self.least_steps / steps_per_epoch), self.most_epochs)
 
 
+_CPU_BATCH, _GPU_BATCH = 1024, 4096  # tokens
 _LARGE = 500  # steps in a pass
 _PRETRAINED = Recipe(6e-5, 2e-3, 0.1, 700, 20)
 _OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(encoder_rate=2e-3)}
@@ -31,6 +32,11 @@ def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:
     if tagger.owners and tagger.is_pretrained:  # whole documents are much text, and this saves a fifth of the time
         usual = usual._replace(frozen_share=0.34)
     return usual._replace(**{name: value for name, value in given.items() if value is not None})
+
+
+def batch_tokens(tokens: int, gpus: int) -> int:
+    """A GPU needs larger batches than a CPU to be busy, but they grow only while a pass keeps enough steps."""
+    return max(_CPU_BATCH, min(gpus * _GPU_BATCH, tokens // _PRETRAINED.least_steps))
 
 
 def tuning_epochs(steps_per_epoch: int) -> int:

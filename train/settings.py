@@ -38,7 +38,7 @@ class FitSettings:
     join_sentences: bool | None = setting(None, "Read neighbouring sentences in one window. Unset, only with owners.")
     epochs: float = setting(0.0, "Passes over the data; 0 suits the model and the data's size.", least=0)
     tuning_epochs: float = setting(0.0, "Passes over --corrected, or with --start-from; 0 suits their size.", least=0)
-    batch_tokens: int = setting(1024, "Tokens in a batch, padding included.", least=16)
+    batch_tokens: int | None = setting(None, "Tokens in a batch. Unset, 1024, or up to 4096 a GPU.", least=16)
     encoder_rate: float | None = setting(None, "The encoder's peak rate; 0 freezes it. Unset, 6e-5 for BERT.", least=0)
     frozen_share: float | None = setting(
         None, "Share of BERT's layers, the lowest, that do not learn. Unset, a third with owners.", least=0, most=1

@@ -1,11 +1,14 @@
 """word2vec vectors, read from a file or trained with gensim."""
 
+import sys
 from collections.abc import Container, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from wuku.errors import InputError, needing_extra
+from wuku.errors import InputError, WukuError, needing_extra
 from wuku.io.files import read_lines
 from wuku.text.normalising import normalise
 
@@ -47,11 +50,17 @@ def _text_rows(path: Path) -> Iterator[tuple[str, np.ndarray]]:
         )
 
 
-def _binary_rows(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+def _gensim() -> Any:
+    if sys.version_info >= (3, 14) and not find_spec("gensim"):
+        raise WukuError("gensim has no release for this Python; use 3.11 to 3.13, or give --vectors a text file")
     with needing_extra("baselines"):
-        from gensim.models import KeyedVectors
+        import gensim.models
+    return gensim.models
+
+
+def _binary_rows(path: Path) -> Iterator[tuple[str, np.ndarray]]:
     try:
-        stored = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True, unicode_errors="replace")
+        stored = _gensim().KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True, unicode_errors="replace")
     except (ValueError, EOFError) as error:
         raise InputError(path, None, f"is not in word2vec's binary format ({error})") from error
     return zip(stored.index_to_key, stored.vectors, strict=True)
@@ -59,10 +68,8 @@ def _binary_rows(path: Path) -> Iterator[tuple[str, np.ndarray]]:
 
 def train_vectors(sentences: Sequence[list[str]], width: int, seed: int) -> Vectors:
     """Skip-gram vectors, on one thread so that a seed repeats them."""
-    with needing_extra("baselines"):
-        from gensim.models import Word2Vec
     passes = min(_MOST_PASSES, 1 + _TOKENS_TO_TRAIN_ON // sum(map(len, sentences)))
-    model = Word2Vec(sentences, vector_size=width, sg=1, min_count=1, epochs=passes, seed=seed, workers=1)
+    model = _gensim().Word2Vec(sentences, vector_size=width, sg=1, min_count=1, epochs=passes, seed=seed, workers=1)
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pycrfsuite
 import pytest
 import torch
-from gensim.models import KeyedVectors
 
 import wuku
 from train.architectures import ARCHITECTURES
@@ -118,7 +117,8 @@ def test_the_copied_crf_gives_the_probabilities_of_crfsuite(table, made_up, tmp_
 
 @pytest.mark.parametrize("form", ["text", "binary", "no header, GBK and CRLF"])
 def test_vectors_come_from_a_file(table, made_up, lexicon, tmp_path, form):
-    stored, path = KeyedVectors(3), tmp_path / ("v.bin" if form == "binary" else "v.txt")
+    stored = pytest.importorskip("gensim.models").KeyedVectors(3)
+    path = tmp_path / ("v.bin" if form == "binary" else "v.txt")
     stored.add_vectors(
         ["飞", "鲲", "導彈", "别的词"], np.array([[1, 0, 0], [-1, 0, 0], [0, 2, 0], [0, 0, 3]], np.float32)
     )

@@ -73,6 +73,8 @@ def test_no_step_is_repeated_or_lost_in_either_stage(entity_corpus, tiny_encoder
 
 @pytest.mark.parametrize("minutes", ["0", "5"])
 def test_a_full_disk_leaves_the_earlier_model(entity_corpus, tmp_path, minutes):
+    pytest.importorskip("gensim")
+
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
