@@ -1,6 +1,6 @@
-"""Flair's side of speed.py. It runs in an environment of its own, and prints its seconds of training and tagging.
+"""Flair's side of speed.py. It runs in an environment of its own, and prints its seconds.
 
-Usage: python flair_peer.py ENCODER TRAINING_SENTENCES.json TAGGING_SENTENCES.json
+Usage: python flair_peer.py ENCODER training|tagging SENTENCES.json
 """
 
 import json
@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 
-from flair.data import Corpus, Sentence
+from flair.data import Corpus, Dictionary, Sentence
 from flair.embeddings import TransformerWordEmbeddings
 from flair.models import SequenceTagger
 from flair.trainers import ModelTrainer
@@ -22,22 +22,27 @@ def sentence(text: str, spans: list[tuple[int, int, str]]) -> Sentence:
     return made
 
 
-def main(encoder: str, training_file: str, tagging_file: str) -> None:
-    with open(training_file, encoding="utf-8") as training, open(tagging_file, encoding="utf-8") as tagging:
-        corpus = Corpus([sentence(*row) for row in json.load(training)], sample_missing_splits=False)
-        texts = json.load(tagging)
+def main(encoder: str, work: str, file: str) -> None:
+    with open(file, encoding="utf-8") as lines:
+        rows = json.load(lines)
+    labels = Dictionary(add_unk=False)
+    for label in sorted({label for _, spans in rows for _, _, label in spans}) or ["实体"]:
+        labels.add_item(label)
+    labels.span_labels = True
     embeddings = TransformerWordEmbeddings(encoder, fine_tune=True)
-    labels = corpus.make_label_dictionary("ner")
     tagger = SequenceTagger(
         embeddings, labels, "ner", use_crf=True, use_rnn=True, hidden_size=128, reproject_embeddings=False
     )
     started = time.perf_counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        ModelTrainer(tagger, corpus).fine_tune(scratch, mini_batch_size=16, max_epochs=1, save_final_model=False)
-    trained = time.perf_counter()
-    tagger.eval()
-    tagger.predict([sentence(text, []) for text in texts], mini_batch_size=32)
-    print(json.dumps({"training": trained - started, "tagging": time.perf_counter() - trained}))
+    sentences = [sentence(*row) for row in rows]
+    if work == "training":
+        trainer = ModelTrainer(tagger, Corpus(sentences, sample_missing_splits=False))
+        with tempfile.TemporaryDirectory() as scratch:
+            trainer.fine_tune(scratch, mini_batch_size=16, max_epochs=1, save_final_model=False)
+    else:
+        tagger.eval()
+        tagger.predict(sentences, mini_batch_size=32)
+    print(json.dumps({work: time.perf_counter() - started}))
 
 
 if __name__ == "__main__":

@@ -1,158 +1,182 @@
-"""wuku and its peers in turn, on the same text, encoder and cores. Run it on a machine that is otherwise idle.
+"""Extraction and training beside their peers, on the same news, encoder and cores. Run it on an idle machine.
 
-wuku's times are whole commands, start-up included, except where a row says otherwise. The peers' leave start-up out.
+Usage: python benchmarks/speed.py DATA --model MODEL --flair-python PYTHON [--only PART...]
+
+wuku's times are whole commands, from start-up to the saved result. The peers' leave out start-up and saving. The slow
+programs read a random sample of the news. A share of the matrix rate counts the encoder's weights for each token read.
 """
 
 import argparse
 import json
+import multiprocessing
 import random
+import shutil
 import statistics
 import sys
 import tempfile
-import time
-from itertools import cycle
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
-from corpora import varied_copies
 from measure import Run, measure
 
-from wuku.io.jsonl import read_entries, write_records
+from wuku.corpora import read_corpus
+from wuku.extraction.folder import ModelFolder
+from wuku.io.jsonl import read_documents, read_entries, write_records
+from wuku.parallel import usable_cores
 from wuku.records import Document, Entry
+from wuku.text.normalising import normalise
 from wuku.text.sentences import split_sentences
 
 ENCODER = "google-bert/bert-base-chinese"
-PARTS = ("help", "dataset", "flair", "memory")
-SENTENCE = "阵风战斗机是法国达索公司研制的双发战斗机，1986年7月4日首飞。"
-TRAINING_LOOP = """
-import sys, time, pathlib
-from train.datasets import read_dataset
-from train.fitting import Fit
-from train.journal import Journal
-from train.settings import FitSettings
-fit = Fit(read_dataset(pathlib.Path(sys.argv[1])), FitSettings(sys.argv[2], epochs=1, bf16=sys.argv[3] == "True"))
-started = time.perf_counter()
-fit.run(Journal())
-print(time.perf_counter() - started)
-"""
+MULTIPLY_ADDS = 12 * 12 * 768**2  # for a token, in its 12 layers
+PARTS = ("start", "extract", "fit", "busy")
+SENTENCE = "鹰狮战斗机由瑞典萨博公司研制，1988年12月9日首飞。"
+HERE = Path(__file__).parent
+
+T = TypeVar("T", Document, Entry)
 
 
-def show(work: str, characters: int, run: Run, peer_rate: float | None = None) -> float:
+def size(texts: Sequence[Document | Entry]) -> int:
+    return sum(len(item.text) for item in texts)
+
+
+def sample(texts: list[T], characters: int) -> list[T]:
+    taken = []
+    for item in random.Random(0).sample(texts, len(texts)):
+        if characters <= 0:
+            break
+        taken.append(item)
+        characters -= len(item.text)
+    return taken
+
+
+def show(work: str, characters: int, run: Run, **peers: float) -> float:
     rate = characters / run.seconds
-    ratio = f"{rate / peer_rate:6.1f}x" if peer_rate else " " * 7
-    memory = f"{run.megabytes:6.0f} MB" if run.megabytes else ""
+    notes = [f"{run.megabytes:,.0f} MB"] if run.megabytes else []
+    notes += [f"{rate / theirs:.1f}x {name}" for name, theirs in peers.items()]
     print(
-        f"{work:44}{characters:11,} characters {run.seconds:7.1f} s {rate:9,.0f} a second {ratio} {memory}", flush=True
+        f"{work:36}{characters:10,} characters {run.seconds:6.1f} s {rate:8,.0f} a second", *notes, sep="  ", flush=True
     )
     return rate
 
 
-def first(documents: list[Document] | list[Entry], characters: int) -> list:
-    taken, total = [], 0
-    for document in cycle(documents):
-        if total >= characters:
-            break
-        taken.append(document)
-        total += len(document.text)
-    return taken
-
-
-def size(documents: list) -> int:
-    return sum(len(document.text) for document in documents)
-
-
-def start_up(options: argparse.Namespace) -> None:
-    commands = {f"{program} --help": (program, "--help") for program in ("wuku", "annotate", "train", "crawler")}
-    commands |= {f"one sentence, {name}": ("wuku", "extract", path, SENTENCE) for name, path in models(options)}
-    for name, command in commands.items():
-        print(
-            f"{name:44}{statistics.median(measure(*command, memory=False).seconds for _ in range(5)):.2f} s", flush=True
+def sentences_of(documents: Sequence[Document]) -> list[tuple[str, list[tuple[int, int, str]]]]:
+    return [
+        (
+            item.text[start:end],
+            [(s.start - start, s.end - start, s.label) for s in item.spans if start <= s.start < s.end <= end],
         )
+        for item in documents
+        for start, end in split_sentences(item.text)
+    ]
 
 
-def models(options: argparse.Namespace) -> list[tuple[str, Path]]:
-    return [(name, path) for name, path in (("full model", options.model), ("small model", options.small)) if path]
+def peer(scratch: Path, content: object, *command: object) -> dict[str, float]:
+    (scratch / "peer.json").write_text(json.dumps(content))
+    return json.loads(measure(*command, scratch / "peer.json").output.splitlines()[-1])
 
 
-def dataset(entries: list[Entry], scratch: Path) -> None:
-    import jieba.posseg
-
-    jieba.posseg.lcut("预热")
-    for copies in (1, 10):
-        corpus = list(varied_copies(entries, copies))
-        write_records(scratch / "corpus.jsonl", corpus)
-        sample, started = corpus[::copies], time.perf_counter()  # an even share of every copy
-        for entry in sample:
-            jieba.posseg.lcut(entry.text)
-        peer = show("jieba.posseg", size(sample), Run(time.perf_counter() - started, 0, ""))
-        run = measure("annotate", "build-dataset", scratch / "corpus.jsonl", "-o", scratch / f"dataset-{copies}")
-        show(f"annotate build-dataset, corpus x{copies}", size(corpus), run, peer)
-        print("   ", run.output.splitlines()[1])
+def tokens_read(model: Path, documents: Sequence[Document]) -> int:
+    finder = ModelFolder(model).span_finder()
+    texts = (normalise(item.text) for item in documents)
+    return sum(len(finder.vocabulary.tokenise(t, finder.screen.choose(t) if finder.screen else ()).ids) for t in texts)
 
 
-def against_flair(options: argparse.Namespace, entries: list[Entry], scratch: Path) -> None:
-    from train.datasets import read_dataset
-    from wuku.corpora.tsv import places_path
-
-    shuffled = random.Random(0).sample(entries, len(entries))
-    write_records(scratch / "few.jsonl", first(shuffled, options.training_characters))
-    measure("annotate", "build-dataset", scratch / "few.jsonl", "-o", scratch / "few", "--held-out", 0)
-    training_file = scratch / "few" / "train.tsv"
-    training_characters = size(read_dataset(training_file).train)
-    loop = measure(sys.executable, "-c", TRAINING_LOOP, training_file, ENCODER, options.bf16)
-    places_path(training_file).unlink()  # Flair takes single sentences
-    rows = [(d.text, [(s.start, s.end, s.label) for s in d.spans]) for d in read_dataset(training_file).train]
-    texts = first(shuffled[::-1], options.tagging_characters)
-    sentences = [text.text[start:end] for text in texts for start, end in split_sentences(text.text)]
-    for name, content in (("training", rows), ("tagging", sentences)):
-        (scratch / f"{name}.json").write_text(json.dumps(content))
-    peer_files = (
-        Path(__file__).with_name("flair_peer.py"),
-        ENCODER,
-        scratch / "training.json",
-        scratch / "tagging.json",
-    )
-    flair = measure(options.flair_python, *peer_files)
-    seconds = json.loads(flair.output.splitlines()[-1])
-    peer = show("Flair, training", training_characters, flair._replace(seconds=seconds["training"]))
-    show("train fit, the training loop", training_characters, loop._replace(seconds=float(loop.output)), peer)
-    peer = show("Flair, tagging", size(texts), Run(seconds["tagging"], 0, ""))
-    for name, model in models(options):
-        for amount in (texts, first(shuffled[::-1], 8 * options.tagging_characters)):
-            write_records(scratch / "texts.jsonl", amount)
-            run = measure("wuku", "extract", model, scratch / "texts.jsonl", "-o", scratch / "facts.jsonl")
-            show(f"wuku extract, {name}", size(amount), run, peer)
+def start_up(model: Path) -> None:
+    commands = {f"{program} --help": (program, "--help") for program in ("wuku", "annotate", "train", "crawler")}
+    commands |= {f"one sentence, {path}": ("wuku", "extract", path, SENTENCE) for path in (model, "equipment")}
+    for name, command in commands.items():
+        print(f"{name:36}{statistics.median(measure(*command, memory=False).seconds for _ in range(5)):.2f} s")
 
 
-def memory(options: argparse.Namespace, entries: list[Entry], scratch: Path) -> None:
-    name, model = models(options)[-1]
-    for megabytes in (1, 20):
-        text = "\n".join(entry.text for entry in varied_copies(entries, 12)).encode()[: megabytes * 10**6]
-        (scratch / "text.txt").write_bytes(text := text[: text.rindex(b"\n")])
-        run = measure("wuku", "extract", model, scratch / "text.txt", "-o", scratch / "facts.jsonl")
-        show(f"wuku extract, {name}, {megabytes} MB of text", len(text.decode()), run)
+def extraction(options: argparse.Namespace, news: list[Document], scratch: Path) -> None:
+    few, more = sample(news, 30_000), sample(news, 400_000)
+    flair = peer(scratch, sentences_of(few), options.flair_python, HERE / "flair_peer.py", ENCODER, "tagging")
+    peers = {"Flair": show("Flair", size(few), Run(flair["tagging"], 0, ""))}
+    plain = peer(scratch, [text for text, _ in sentences_of(few)], sys.executable, HERE / "onnx_peer.py", ENCODER)
+    peers["ONNX"] = show("plain ONNX classifier", size(few), Run(plain["tagging"], 0, ""))
+    print("matrix rates:", *(f"{kind} {plain[kind] / 1e9:.0f}" for kind in ("int8", "bf16", "fp32")), "G multiply-adds")
+    for model, texts in ((options.model, few), (options.model, more), ("equipment", few), ("equipment", news)):
+        write_records(scratch / "texts.jsonl", texts)
+        run = measure("wuku", "extract", model, scratch / "texts.jsonl", "-o", scratch / "facts.jsonl")
+        show(f"wuku extract {Path(model).name}", size(texts), run, **peers)
+        if texts is more:
+            tokens = tokens_read(model, texts)
+            share = tokens * MULTIPLY_ADDS / run.seconds / plain["int8"]
+            print(f"    {tokens:,} tokens read, at {share:.0%} of the int8 matrix rate")
+
+
+def make_dataset(options: argparse.Namespace, news: list[Document], scratch: Path, characters: int) -> list[Document]:
+    """From entries and news in the corpus's own proportion."""
+    entries = list(read_entries(options.data / "equipment/entries.jsonl"))
+    share = characters / (size(entries) + size(news))
+    for name, texts in (("entries", entries), ("news", news)):
+        write_records(scratch / f"{name}.jsonl", sample(texts, int(share * size(texts))))
+    inputs = (scratch / "entries.jsonl", "--text", scratch / "news.jsonl")
+    measure("annotate", "build-dataset", *inputs, "-o", scratch / "dataset", "--held-out", 0)
+    return read_corpus(scratch / "dataset/train.tsv")
+
+
+def train(scratch: Path, *arguments: object) -> Run:
+    shutil.rmtree(scratch / "fitted", ignore_errors=True)
+    return measure("train", *arguments, "-o", scratch / "fitted")
+
+
+def fit(scratch: Path, *flags: object) -> Run:
+    return train(scratch, "fit", scratch / "dataset", "--encoder", ENCODER, "--epochs", 1, "--no-augment", *flags)
+
+
+def fitting(options: argparse.Namespace, news: list[Document], scratch: Path) -> None:
+    documents = make_dataset(options, news, scratch, options.training_characters)
+    few = sample(documents, 6000)
+    flair = peer(scratch, sentences_of(few), options.flair_python, HERE / "flair_peer.py", ENCODER, "training")
+    rate = show("Flair, training", size(few), Run(flair["training"], 0, ""))
+    for flag in ("--bf16", "--no-bf16"):
+        show(f"train fit {flag}", size(documents), fit(scratch, flag), Flair=rate)
+
+
+def spin() -> None:
+    while True:
+        pass
+
+
+@contextmanager
+def half_the_cores_busy() -> Iterator[None]:
+    spinners = [multiprocessing.Process(target=spin, daemon=True) for _ in range(max(1, usable_cores() // 2))]
+    for spinner in spinners:
+        spinner.start()
+    yield
+    for spinner in spinners:
+        spinner.kill()
+
+
+def beside_other_work(options: argparse.Namespace, news: list[Document], scratch: Path) -> None:
+    make_dataset(options, news, scratch, 60_000)
+    distill = ("distill", "equipment", "--text", scratch / "news.jsonl", "--most-trained", 300_000)
+    for name, work in (("fit", lambda: fit(scratch)), ("distill", lambda: train(scratch, *distill))):
+        idle = work().seconds
+        with half_the_cores_busy():
+            busy = work().seconds
+        print(f"train {name}: {idle:.0f} s idle, {busy:.0f} s with half the cores busy: {busy / idle:.2f}x", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("entries", type=Path)
-    parser.add_argument("--model", type=Path, required=True)
-    parser.add_argument("--small", type=Path, help="a distilled model")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", type=Path, required=True, help="a full model")
     parser.add_argument("--flair-python", default="python", help="the Python of an environment with Flair 0.15")
-    parser.add_argument("--training-characters", type=int, default=20_000)
-    parser.add_argument("--tagging-characters", type=int, default=50_000)
-    parser.add_argument("--no-bf16", dest="bf16", action="store_false", help="train as a CPU without bf16 would")
+    parser.add_argument("--training-characters", type=int, default=250_000, help="of the text that is labelled")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    entries = list(read_entries(options.entries))
-    with tempfile.TemporaryDirectory() as scratch:
-        if "help" in options.only:
-            start_up(options)
-        if "dataset" in options.only:
-            dataset(entries, Path(scratch))
-        if "flair" in options.only:
-            against_flair(options, [entry for entry in entries if entry.text], Path(scratch))
-        if "memory" in options.only:
-            memory(options, entries, Path(scratch))
+    news = list(read_documents(options.data / "documents/unlabelled-news.jsonl"))
+    if "start" in options.only:
+        start_up(options.model)
+    for name, part in (("extract", extraction), ("fit", fitting), ("busy", beside_other_work)):
+        if name in options.only:
+            with tempfile.TemporaryDirectory() as scratch:
+                part(options, news, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ from train.stages import Stage, plan_stages
 from wuku.extraction.owners import OwnerFinder
 from wuku.extraction.spans import SpanFinder
 from wuku.extraction.torch_backend import TorchBackend
-from wuku.network.embeddings import VECTORS
+from wuku.network.embeddings import VECTORS, SmallEncoder
 from wuku.network.features import FeatureWeights
 from wuku.network.tagger import Tagger, choose_device
 
@@ -44,6 +44,8 @@ class Fit:
         self.tagger, vocabulary, labels, window, join, relations = assemble(dataset, settings)
         self._recipe = recipe_for(self.tagger, settings)
         self.tagger.set_dropout(self._recipe.dropout)
+        if isinstance(self.tagger.encoder, SmallEncoder):  # or it would learn the labelled text by heart
+            self.tagger.encoder.input_dropout.p = self._recipe.dropout
         if self.tagger.is_pretrained and self.device.type == "cpu":
             self.tagger.encoder.set_attn_implementation("eager")  # the fused kernel's backward pass is slow on a CPU
         is_tiny = self.tagger.encoder.config.model_type == VECTORS  # small matrices gain nothing from bf16

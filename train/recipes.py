@@ -23,7 +23,7 @@ class Recipe(NamedTuple):
 _CPU_BATCH, _GPU_BATCH = 1024, 4096  # tokens
 _LARGE = 500  # steps in a pass
 _PRETRAINED = Recipe(6e-5, 2e-3, 0.1, 700, 20)
-_OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: _PRETRAINED._replace(encoder_rate=2e-3)}
+_OWN = {VECTORS: Recipe(8e-3, 8e-3, 0.5, 6000, 30), SMALL: Recipe(1.5e-3, 1.5e-3, 0.2, 700, 20)}
 
 
 def recipe_for(tagger: Tagger, settings: FitSettings) -> Recipe:

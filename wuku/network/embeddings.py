@@ -12,6 +12,7 @@ VECTORS, SMALL = "wuku-vectors", "wuku-cnn"
 UNKNOWN_ID = 1  # in a vocabulary made from a corpus
 
 _SHARE_HIDDEN = 0.03
+_HIDDEN_FOR_DROPOUT = 0.2  # the share of whole tokens that a distilled model hides, against its input dropout
 
 
 @dataclass
@@ -33,15 +34,18 @@ class _Embedded(nn.Module):
     def get_input_embeddings(self) -> nn.Embedding:
         return self.embedding
 
+    def _embed(self, ids: Tensor, share_hidden: float) -> Tensor:
+        if self.training and share_hidden:
+            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < share_hidden, UNKNOWN_ID)
+        return self.embedding(ids)
+
 
 class VectorEncoder(_Embedded):
     """A vector for each token, whatever its neighbours."""
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
-        if self.training:  # or the unknown token, which training text never has, would stay unlearned
-            hidden = torch.rand(input_ids.shape, device=input_ids.device) < _SHARE_HIDDEN
-            input_ids = input_ids.masked_fill(hidden, UNKNOWN_ID)
-        return (self.embedding(input_ids),)
+        # The unknown token, which training text never has, would otherwise stay unlearned.
+        return (self._embed(input_ids, _SHARE_HIDDEN),)
 
 
 class SmallEncoder(_Embedded):
@@ -49,11 +53,12 @@ class SmallEncoder(_Embedded):
 
     def __init__(self, config: EncoderConfig) -> None:
         super().__init__(config)
+        self.input_dropout = nn.Dropout(0.0)
         self.context = DilatedCNN(config.hidden_size)
         self.norm = nn.LayerNorm(config.hidden_size)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
-        states = self.embedding(input_ids)
+        states = self.input_dropout(self._embed(input_ids, _HIDDEN_FOR_DROPOUT * self.input_dropout.p))
         return (self.norm(states + self.context(states, attention_mask)),)
 
 
