@@ -23,7 +23,7 @@ _PARTNERS = re.compile(f"([{HAN}])[{HAN}]+[·.\\- 和]+([{HAN}])")
 _AFTERWORD = re.compile(f"\\(.*|(?<=[{HAN}]{{3}})[0-9]+[艘架辆]$")  # a remark that was cut off, or a count
 _INITIALS = re.compile(f"[a-z]+(?=[{HAN}]{{{_SHORTEST_PART}}})")  # of a parent: FN赫斯塔尔
 _AND = re.compile("[和与及]")
-_ORDINAL = re.compile("第?([〇零一二三四五六七八九十]+)(?=研究|[院所厂])|第([〇零一二三四五六七八九十]+|[0-9]+)")
+_NUMERALS = "[〇零一二三四五六七八九十]+"
 _NUMBERED = re.compile("(?<![0-9a-z])[1-9][0-9]{1,3}$")  # 708所 is known by its number alone
 
 
@@ -42,6 +42,8 @@ class MakerParser:
         self._countries, self._heirs = values.countries, words("same country")
         self._sound_of, self._sounds = distinctions.sound_of, words("same sound")
         self._nouns, self._sites, self._branches = words("maker noun"), words("site noun"), words("branch noun")
+        noun = "|".join(map(re.escape, self._nouns)) or "$."
+        self._ordinal = re.compile(f"第?({_NUMERALS})(?={noun})|第({_NUMERALS}|[0-9]+)")
         self._company = next(iter(self._nouns.values()), "")
         self._trades = {word: word for word in (*words("usual trade"), *words("maker title"))} | words("trade")
         self._usual = frozenset(self._trades[word] for word in words("usual trade"))
@@ -65,7 +67,7 @@ class MakerParser:
 
     def _parse(self, normalised: str) -> Maker:
         name = _AFTERWORD.sub("", without_remarks(normalised[:_LONGEST_NAME])) or normalised[:_LONGEST_NAME]
-        country, key = self._without_country(_ORDINAL.sub(_in_digits, key_of(name).replace("&", "")) or name)
+        country, key = self._without_country(self._ordinal.sub(_in_digits, key_of(name).replace("&", "")) or name)
         *parents, unit = units = self._units(key)
         parent = "".join(parent.name for parent in parents)
         nouns = [word for word in unit.words if word in self._nouns]
