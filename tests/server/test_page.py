@@ -203,3 +203,14 @@ def test_a_record_is_found_and_shows_evidence_and_relations(visit, kb_url, width
     page.click(".graph a:has-text('松针导弹')")
     expect(page.locator("main h1")).to_have_text("松针导弹")
     expect(page.locator(".graph a text")).to_have_text("云杉-20战斗机")
+
+
+def test_an_unconfirmed_value_is_marked_wherever_it_is_shown(visit, kb_url, download):
+    page = visit(kb_url, "/kb#where=名称=云杉-20&column=首飞时间&column=搭载")
+    expect(page.locator("#things div")).to_have_text(["2011年", "松针导弹unconfirmed"])
+    assert download(page, "#csv").splitlines()[1].replace('"', "").endswith(",2011年,松针导弹 [unconfirmed]")
+    page.click("#language")
+    page.click("#things a")
+    expect(page.locator("summary:has(.badge)")).to_have_text("松针导弹未证实1 个来源")
+    page.click("summary a:has-text('松针导弹')")
+    expect(page.locator(".infobox span:has(.badge)")).to_have_text("云杉-20战斗机 未证实")

@@ -4,6 +4,14 @@ import { element, groups, normalised, notes, qualifierOf, quotation } from "./do
 import { graph } from "./graph.js";
 import { words } from "./language.js";
 
+const DOUBTFUL = ["unconfirmed", "disputed", "rejected"];
+
+// The badge of a value that is in doubt, or that the keeper has decided on.
+export function badge({ status, decision }) {
+  const verdict = DOUBTFUL.includes(status) ? status : decision && "decided";
+  return verdict ? element("small", { className: "badge" }, words[verdict]) : "";
+}
+
 export function thingLink(thing, text = thing.name) {
   return element("a", { href: `#thing=${thing.id}`, lang: "zh" }, text);
 }
@@ -30,15 +38,13 @@ function evidenceLine(piece) {
 
 function valueLine(value, record) {
   const text = value.thing ? thingLink(value.thing, value.text) : element("span", { lang: "zh" }, value.text);
-  const verdict = ["disputed", "rejected"].includes(value.status) ? value.status : value.decision && "decided";
-  const badge = verdict ? element("small", { className: "badge" }, words[verdict]) : "";
   const remarks = notes(qualifierOf(value), !value.thing && normalised(value), value.sense);
   const count = element("small", { className: "confidence" }, words.sources(value.sources));
   const evidence = element("ul", {}, value.evidence.map(evidenceLine));
   if (value.documents > value.evidence.length) {
     evidence.append(element("li", {}, element("a", { href: `#thing=${record.id}&all` }, words.allEvidence)));
   }
-  return element("details", { className: value.status }, element("summary", {}, text, remarks, badge, count), evidence);
+  return element("details", { className: value.status }, element("summary", {}, text, remarks, badge(value), count), evidence);
 }
 
 // Each tie to another record. `inward` is true for one that points at this record.
@@ -47,7 +53,9 @@ function ties(record, nameOf) {
   const outward = Object.entries(record.attributes).flatMap(([attribute, values]) => {
     return values.filter((value) => value.thing && holds(value)).map(({ thing }) => ({ label: nameOf(attribute), thing }));
   });
-  const inward = record.incoming.filter(holds).map(({ attribute, thing }) => ({ label: nameOf(attribute), thing, inward: true }));
+  const inward = record.incoming.filter(holds).map(({ attribute, thing, status }) => {
+    return { label: nameOf(attribute), thing, status, inward: true };
+  });
   const isTied = (list, thing) => list.some((tie) => tie.thing.id === thing.id);
   if (record.base && !isTied(outward, record.base)) outward.unshift({ label: words.variantOf, thing: record.base });
   const variants = record.variants.filter((thing) => !isTied(inward, thing));
@@ -67,7 +75,8 @@ export function recordView(record, nameOf, width) {
   });
   const tied = ties(record, nameOf);
   const incoming = groups(tied.filter((tie) => tie.inward), (tie) => tie.label).map(([label, list]) => {
-    return [label, element("div", { className: "row" }, list.map((tie) => thingLink(tie.thing)))];
+    const links = list.map((tie) => element("span", {}, thingLink(tie.thing), " ", badge(tie)));
+    return [label, element("div", { className: "row" }, links)];
   });
   return [
     element(

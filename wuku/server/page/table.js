@@ -3,7 +3,7 @@
 import { $, element, notes, qualifierOf, valueText } from "./dom.js";
 import { saveCsv } from "./downloads.js";
 import { language, words } from "./language.js";
-import { thingLink } from "./record.js";
+import { badge, thingLink } from "./record.js";
 import { ask, showStatus } from "./requests.js";
 
 const OPERATORS = ["~", "=", "!=", ">", ">=", "<", "<="];
@@ -70,7 +70,7 @@ function groupList(state, { by, groups }) {
 }
 
 function table({ columns, things }, nameOf) {
-  const line = (value) => element("div", {}, value.text, notes(qualifierOf(value), value.sense));
+  const line = (value) => element("div", {}, value.text, notes(qualifierOf(value), value.sense), badge(value));
   const cell = (values = []) => {
     const more = values.length > MOST_VALUES && words.more(values.length - MOST_VALUES);
     return element("td", { lang: "zh" }, values.slice(0, MOST_VALUES).map(line), notes(more));
@@ -88,7 +88,8 @@ function pages(state, offset, total, query) {
   save.onclick = async () => {
     try {
       const { columns, things } = await ask("kb/find", [...query, ["limit", MOST_SAVED]]);
-      const written = (value) => [value.text, qualifierOf(value), value.sense].filter(Boolean).join(" ");
+      const mark = ({ status }) => status === "unconfirmed" && `[${words.unconfirmed}]`;
+      const written = (value) => [value.text, qualifierOf(value), value.sense, mark(value)].filter(Boolean).join(" ");
       const cells = (thing) => columns.map((name) => (thing.values[name] ?? []).map(written).join("; "));
       saveCsv("things.csv", [["name", ...columns], ...things.map((thing) => [thing.name, ...cells(thing)])]);
     } catch (problem) {

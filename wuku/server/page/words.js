@@ -66,6 +66,7 @@ export const WORDS = {
     incoming: "Things that point here",
     variantOf: "variant of",
     allEvidence: "Load all the evidence",
+    unconfirmed: "unconfirmed",
     disputed: "disputed",
     rejected: "rejected",
     decided: "decided by the keeper",
@@ -133,6 +134,7 @@ export const WORDS = {
     incoming: "指向本对象的记录",
     variantOf: "基本型",
     allEvidence: "加载全部依据",
+    unconfirmed: "未证实",
     disputed: "有争议",
     rejected: "已否决",
     decided: "维护者已确认",
@@ -140,5 +142,5 @@ export const WORDS = {
 };
 
 export const EXAMPLE =
-  "运-20，绰号“鲲鹏”，是中国西安飞机工业集团研制的大型运输机。该机于2013年1月26日首飞，最大起飞重量约220吨。\n" +
+  "运-20，绰号“鲲鹏”，是中国西安飞机工业集团研制的大型运输机。该机最大起飞重量约220吨，2013年1月26日完成首飞。\n" +
   "轰-6K轰炸机由轰-6改进而来，2007年首飞，可挂载长剑-20巡航导弹。";
