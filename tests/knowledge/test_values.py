@@ -152,3 +152,13 @@ def test_the_number_of_an_engine_is_no_count(reader):
 )
 def test_a_relation_leads_to_the_fullest_name_unless_that_is_another_variant(reader, words, fullest, meant):
     assert reader.read(Fact("歼-99", "搭载", words, fullest)).target == (words, fullest)[meant]
+
+
+def test_grouping_hides_neither_a_day_nor_a_doubt(run, write_lines, tmp_path):
+    flight = {"subject": "歼-99", "attribute": "首飞时间", "text": "2031年5月6日", "confidence": 0.9}
+    user = flight | {"attribute": "使用国", "text": "泰国", "confidence": 0.6}
+    run("wuku", "merge", write_lines("f.jsonl", flight, user), "-o", store := tmp_path / "kb.sqlite")
+    assert run("wuku", "find", store, "--by", "首飞时间").startswith("2031: 1\n  歼-99  2031-05-06\n")
+    assert "泰国 [unconfirmed]" in run("wuku", "find", store, "--by", "使用国")
+    header, [row] = KnowledgeBase(store).find(by="首飞时间").table()
+    assert dict(zip(header, row, strict=True)).items() >= {"group": "2031", "首飞时间": "2031-05-06"}.items()

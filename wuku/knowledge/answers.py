@@ -36,13 +36,23 @@ class Answer:
         columns = [column.label for column in self.columns]
         return {"total": self.total, "columns": columns, "things": self.things, "by": self.by, "groups": self.groups}
 
+    def listed_columns(self) -> list[Column]:
+        """Not the one under `by`, unless it says more than a group's label: the day, or that a value is in doubt."""
+        return [
+            column
+            for column in self.columns
+            if column.label != self.by
+            or type_of(column.attribute) is DATE
+            or any(value["status"] == UNCONFIRMED for thing in self.things for value in thing["values"][column.label])
+        ]
+
     def table(self) -> tuple[dict[str, type], list[list[Any]]]:
         """A header, and a row for each thing: under `by`, one in each of its groups.
 
         A quantity has three columns: the best value that meets the conditions, its unit, and all values as worded.
         The last column lists the row's values that rest on too little.
         """
-        shown = [column for column in self.columns if column.label != self.by or column.attribute.units]
+        shown = [column for column in self.columns if column.label != self.by or type_of(column.attribute).is_measured]
         header: dict[str, type] = {"name": str, "kind": str, "documents": int}
         for column in shown:
             label = column.label

@@ -76,7 +76,7 @@ def _cell(values: list[Record]) -> str:
 
 def answer_lines(answer: Answer) -> Iterator[str]:
     """A thing a line, in columns. Under `by`, each group has a line of its own above its things."""
-    labels = [column.label for column in answer.columns if column.label != answer.by]
+    labels = [column.label for column in answer.listed_columns()]
     rows = {
         thing["id"]: [_one_line(thing["name"])] + [_cell(thing["values"][label]) for label in labels]
         for thing in answer.things
