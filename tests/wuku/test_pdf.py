@@ -105,6 +105,22 @@ def test_a_row_that_comes_again_is_no_running_header():
     assert lines(*pages).count("国家：中国") == 2
 
 
+def test_the_outer_rows_of_a_roomy_table_are_no_header_or_footer():
+    rows = [
+        "国家：法国",
+        "类型：运输机",
+        *(f"批次：第{number}批" for number in range(20)),
+        "乘员：2人",
+        "航程：900公里",
+    ]
+    page = [(250, 810, "内部资料"), *((72, 760 - 28 * index, row) for index, row in enumerate(rows)), (290, 40, "1")]
+    assert lines(page, page) == ["内部资料", *rows, *rows]
+
+
+def test_two_numbers_in_one_cell_do_not_run_together():
+    assert lines([(72, 700, "排水量"), (200, 700, "7000"), (200, 684, "9000")]) == ["排水量：7000；9000"]
+
+
 def test_spread_letters_marks_and_keys_are_no_cells():
     spread = ["5 Tc", (72, 700, "它长47米，很大。"), "0 Tc"]
     rows = [(72, 680, "1."), (110, 680, "尺寸"), (72, 660, "全"), (108, 660, "长"), (200, 660, "47米")]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -29,9 +30,17 @@ class Page(NamedTuple):
             for count, line in enumerate(inwards[:_MOST_LINES], 1):
                 if not self.is_in_margin(line):
                     break
-                if count == len(inwards) or abs(line[0].base - inwards[count][0].base) > 2 * line[0].size:
+                if _stands_apart(line, inwards[count : count + 2]):
                     apart = count
             yield from inwards[:apart]
+
+
+def _stands_apart(line: Line, following: list[Line]) -> bool:
+    """The rows of a roomy table are far apart too, but evenly so."""
+    size = line[0].size
+    gaps = [abs(one[0].base - other[0].base) for one, other in pairwise([line, *following])]
+    is_in_step = len(gaps) > 1 and abs(gaps[0] - gaps[1]) < size / 10
+    return not gaps or gaps[0] > 2 * size and not is_in_step
 
 
 def _without_page_number(line: Line) -> str:

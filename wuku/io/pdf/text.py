@@ -18,12 +18,13 @@ class _CellText(str):
 
 
 def _cell_text(cell: Stack) -> _CellText:
-    """A line that stops well short of the cell's width is an item of its own."""
+    """A line that stops well short of the cell's width is an item of its own. Two numbers never make one."""
     words = cell[0].text if cell else ""
     widest = max((line.right - line.left for line in cell), default=0)
     for line, following in pairwise(cell):
         is_short = line.right - line.left < widest - 2 * line.size and not following.text[0].isascii()
-        words += ("；" if is_short and line.text[-1].isalnum() else joint(line.text, following.text)) + following.text
+        is_item = is_short and line.text[-1].isalnum() or (line.text[-1] + following.text[0]).isdecimal()
+        words += ("；" if is_item else joint(line.text, following.text)) + following.text
     text = _CellText(words)
     text.page = cell[0].page if cell else 0
     return text
