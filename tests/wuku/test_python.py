@@ -8,6 +8,8 @@ import pandas
 import pytest
 
 import wuku
+from wuku.io.fields import Columns
+from wuku.io.texts import as_documents
 
 TEXT = "歼-20战斗机是中国研制的战斗机，2011年首飞。"
 
@@ -136,3 +138,8 @@ def test_a_mistaken_call_says_what_to_do(extractor, tmp_path):
     for arguments, advice in [((levels,), "droplevel"), ((tmp_path,), "wuku.read"), ((TEXT, 90), "between 0 and 1")]:
         with pytest.raises(wuku.WukuError, match=advice):
             extractor.extract(*arguments)
+
+
+def test_a_series_whose_label_looks_like_a_column_keeps_all_its_texts():
+    texts = {"红松简介": "红松-3全长47米。", "白松": "白松-2全长9米。"}
+    assert {item.id: item.text for item in as_documents(pandas.Series(texts), Columns())} == texts

@@ -17,10 +17,17 @@ def _is(item: object, kind: str) -> bool:
     return pandas is not None and isinstance(item, getattr(pandas, kind))
 
 
+def _is_row(series: "pandas.Series", columns: Columns) -> bool:
+    """A title such as 红松简介 looks like the name of a column, but a row has more in it than sentences."""
+    if series.index.dtype.kind != "O" or not columns.holding_text(map(str, series.index)):
+        return False
+    return bool(columns.text) or series.count() < 2 or not all("。" in str(cell) for cell in series.dropna())
+
+
 def as_frame(texts: Any, columns: Columns) -> "pandas.DataFrame | None":
     """A DataFrame, a Series of texts or one row as a DataFrame with a column of texts, and anything else as None."""
     if _is(texts, "Series"):
-        is_row = texts.index.dtype.kind == "O" and columns.holding_text(map(str, texts.index))
+        is_row = _is_row(texts, columns)
         texts = texts.to_frame().T.infer_objects() if is_row else texts.to_frame(columns.text or "text")
     if not _is(texts, "DataFrame"):
         return None
