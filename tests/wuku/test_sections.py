@@ -7,7 +7,7 @@ import pytest
 import wuku
 from wuku.extraction.rows import RowReader
 from wuku.extraction.sections import SectionReader
-from wuku.records import Document, Span
+from wuku.records import Document, Link, Span
 
 
 def read(documents, floor=None):
@@ -63,6 +63,14 @@ def test_a_heading_that_is_short_for_the_title_is_the_title(table):
     (document,) = read([Document(1, "红松-1运输机", text)])
     SectionReader(read, ["实体"]).reread(document, RowReader(table, []).find(text), None)
     assert document.spans[-1].subject == "红松-1运输机"
+
+
+def test_a_sections_thing_takes_no_number_that_a_link_has(table):
+    text = "黑松-3很大。\n白松-2\n全长：2米"
+    document = Document(1, None, text, [Span(0, 4, "黑松-3", "实体", "黑松-3")])
+    document.spans[0].thing, document.spans[0].links = 1, [Link("搭载", 2, "青松-4", 0.9)]
+    SectionReader(read, ["实体"]).reread(document, RowReader(table, []).find(text), None)
+    assert [span.thing for span in document.spans] == [1, 3, 3]
 
 
 def test_the_bundled_model_gives_each_row_to_its_heading():

@@ -117,8 +117,9 @@ def _splice(document: Document, sections: list[tuple[_Section, Document]]) -> No
         for span in document.spans
         if not (before := bisect_left(starts, span.end)) or sections[before - 1][0].end <= span.start
     ]
-    numbers = {span.subject: span.thing for span in document.spans if span.thing is not None}
-    unused = count(max(numbers.values(), default=0) + 1)
+    numbered = [(link.subject, link.thing) for span in document.spans for link in span.links]
+    numbered += [(span.subject, span.thing) for span in document.spans if span.thing is not None]
+    numbers, unused = dict(numbered), count(max((thing for _, thing in numbered), default=0) + 1)
 
     def number(subject: str | None) -> int:
         return numbers[subject] if subject in numbers else numbers.setdefault(subject, next(unused))
