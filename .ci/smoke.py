@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
-SENTENCE = "运-20是中国研制的运输机，2013年首飞。"
+SENTENCE = "运-20由中国研制，2013年首飞。"
 FACT = '["运-20","国家","中国"]'
 
 

@@ -12,7 +12,7 @@ from wuku.records import Document, Doubt, Span
 
 CODES = {"实体": "ST", "国家": "GJ"}
 LABELS = {code: label for label, code in CODES.items()}
-ENTRY = '{"id": "1", "title": "歼-20", "infobox": [["国家", "中国"]], "paragraphs": ["歼-20是战斗机。"]}'
+ENTRY = '{"id": "1", "title": "歼-20", "infobox": [["国家", "中国"]], "paragraphs": ["歼-20很大。"]}'
 
 
 @st.composite
@@ -56,7 +56,7 @@ def test_a_bad_tsv_row_is_named(tmp_path, row):
 def test_entries_as_users_save_them(tmp_path, encoding):
     (tmp_path / "e.jsonl").write_bytes(f"\r\n{ENTRY}\r\n\r\n".encode(encoding))
     (entry,) = read_entries(tmp_path / "e.jsonl")
-    assert (entry.title, entry.infobox, entry.text) == ("歼-20", [("国家", "中国")], "歼-20是战斗机。")
+    assert (entry.title, entry.infobox, entry.text) == ("歼-20", [("国家", "中国")], "歼-20很大。")
 
 
 @pytest.mark.parametrize(

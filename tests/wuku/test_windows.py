@@ -15,7 +15,7 @@ from wuku.io.files import write_file, write_folder
 from wuku.io.guard import OutputGuard
 from wuku.io.inputs import input_path
 
-SENTENCE = "运-20是中国研制的运输机。"
+SENTENCE = "运-20由中国研制，2013年首飞。"
 
 
 def test_the_null_device_needs_no_folder(monkeypatch):
