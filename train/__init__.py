@@ -2,8 +2,6 @@
 
 import os
 
-from wuku.parallel import usable_cores
-
 # oneDNN, and torch's wrapper of it, would each keep kernels for a thousand batch shapes, scattered through the heap.
 # One step needs under 64. Both read this on first use.
 for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
@@ -14,9 +12,6 @@ for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
 if "OMP_WAIT_POLICY" not in os.environ:
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     os.environ.setdefault("KMP_BLOCKTIME", "0")
-
-if usable_cores() <= (os.cpu_count() or 1) // 2:  # PyTorch takes a thread for each physical core, whatever the quota
-    os.environ.setdefault("OMP_NUM_THREADS", str(usable_cores()))
 
 # For a repository with only .bin weights, transformers would call a conversion service, whatever HF_ENDPOINT says.
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")

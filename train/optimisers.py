@@ -9,7 +9,7 @@ from wuku.network.embeddings import SmallEncoder
 from wuku.network.layers import DilatedCNN
 from wuku.network.tagger import has_bf16
 
-_WEIGHT_DECAY = 0.05  # of Muon's matrices, whose steps do not shrink with their gradients
+_DECAY = 0.05  # of Muon's matrices, whose steps do not shrink with their gradients
 
 
 class Optimisers:
@@ -20,19 +20,21 @@ class Optimisers:
     """
 
     def __init__(self, network: nn.Module) -> None:
-        matrices = _hidden_matrices(network)
-        taken = set(map(id, matrices))
-        rest = [(name.startswith("encoder."), w) for name, w in network.named_parameters() if id(w) not in taken]
-        groups = [{"params": [w for is_encoder, w in rest if is_encoder == side]} for side in (True, False)]
+        matrices = set(map(id, _hidden_matrices(network)))
+
+        def groups(for_muon: bool) -> list[dict[str, Any]]:
+            named = [(name, w) for name, w in network.named_parameters() if (id(w) in matrices) == for_muon]
+            return [{"params": [w for name, w in named if name.startswith("encoder.") == side]} for side in (1, 0)]
+
         self._all: dict[str, torch.optim.Optimizer] = {
-            "optimiser": torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+            "optimiser": torch.optim.AdamW(groups(False), betas=(0.9, 0.98), fused=True)
         }
         if matrices:
-            self._all["muon"] = torch.optim.Muon(matrices, weight_decay=_WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw")
+            self._all["muon"] = torch.optim.Muon(groups(True), weight_decay=_DECAY, adjust_lr_fn="match_rms_adamw")
 
     def step(self, encoder_rate: float, head_rate: float) -> None:
         for optimiser in self._all.values():
-            for group, rate in zip(optimiser.param_groups, (encoder_rate, head_rate), strict=False):
+            for group, rate in zip(optimiser.param_groups, (encoder_rate, head_rate), strict=True):
                 group["lr"] = rate
             optimiser.step()
             optimiser.zero_grad()
@@ -41,8 +43,11 @@ class Optimisers:
         return {name: optimiser.state_dict() for name, optimiser in self._all.items()}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        for name, optimiser in self._all.items():
-            optimiser.load_state_dict(saved.pop(name))
+        """A checkpoint from a machine that had other optimisers keeps its weights, and loses only its momentum."""
+        states = {name: saved.pop(name) for name in ("optimiser", "muon") if name in saved}
+        if states.keys() == self._all.keys():
+            for name, optimiser in self._all.items():
+                optimiser.load_state_dict(states[name])
 
 
 def _hidden_matrices(network: nn.Module) -> list[nn.Parameter]:

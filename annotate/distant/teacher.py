@@ -20,7 +20,7 @@ class TeacherOutputs:
 
 
 def read_with_teacher(model: str, table: Table, texts: Iterable[Document]) -> TeacherOutputs:
-    extractor = wuku.load(model)
+    extractor = wuku.load(model, read_all=True)
     labels = table.by_name.keys() & extractor.labels
     if not extractor.finds_facts or not labels:
         raise InputError(Path(model), None, "finds none of the table's attributes as facts, so it cannot teach them")

@@ -16,6 +16,9 @@ PATH = click.Path(path_type=Path)
 DEVICES = ("auto", "cpu", "cuda", "mps")
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs"}  # what files of those names really hold
 
+read_all_option = click.option(
+    "--read-all", is_flag=True, help="Also read the sentences of news that show no sign of a fact."
+)
 device_option = click.option(
     "--device",
     type=click.Choice(DEVICES),

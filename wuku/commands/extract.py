@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wuku.commands.cli import PATH, device_option, encoding_option, overwrite_option
+from wuku.commands.cli import PATH, device_option, encoding_option, overwrite_option, read_all_option
 from wuku.outputs.formats import FORMATS, format_for, guard_output
 from wuku.text.arguments import argument_text
 
@@ -23,7 +23,7 @@ from wuku.text.arguments import argument_text
     type=click.FloatRange(0, 1),
     help="Leave out facts below this; 0 gives everything.  [default: the model's own]",
 )
-@click.option("--read-all", is_flag=True, help="Also read the sentences of news that show no sign of a fact.")
+@read_all_option
 @click.option("--title", help="What the texts are about, where they do not say so themselves.")
 @click.option("--column", help="The column of a sheet, or the JSON key, that holds the texts.")
 @click.option("--id-column", help="The one that holds their ids.")

@@ -8,6 +8,7 @@
 The context layer sees the predicted boundaries, never the true ones. An owner layer, if there is one, reads [h; c].
 """
 
+import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -27,6 +28,7 @@ from wuku.network.lattice import LatticeLSTM, Lexicon
 from wuku.network.layers import CONTEXTS
 from wuku.network.owners import OwnerLayer
 from wuku.network.unpadded import can_unpad, encode_unpadded
+from wuku.parallel import usable_cores
 
 _ILLEGAL = -30.0
 
@@ -159,6 +161,9 @@ def without_pooler(encoder: Any) -> Any:
 
 
 def choose_device(name: str = "auto") -> torch.device:
+    """It also keeps PyTorch, which takes a thread for each physical core, to a container's quota."""
+    if "OMP_NUM_THREADS" not in os.environ and torch.get_num_threads() > usable_cores():
+        torch.set_num_threads(usable_cores())
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     if name != "cpu" and not (torch.cuda if name == "cuda" else torch.backends.mps).is_available():
