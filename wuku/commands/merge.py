@@ -17,7 +17,7 @@ table_option = click.option(
 @click.argument("files", type=PATH, nargs=-1)
 @click.option("-o", "--output", type=PATH, default="merged.jsonl", help="The store to add to, or the file to write.")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="What to write, whatever the suffix of -o.")
-@click.option("--decisions", type=PATH, help="The keeper's decisions.  [default: decisions.csv beside the store]")
+@click.option("--decisions", type=PATH, help="Your decisions.  [default: decisions.csv beside the store]")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out facts below this.")
 @table_option
 @encoding_option

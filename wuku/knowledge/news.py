@@ -136,7 +136,7 @@ class NewsAuditor:
     def _judge(self, merged: Merged, values: list[Merged]) -> tuple[str, str, list[Merged]]:
         standing = [value for value in values if value.status in STANDING and value.claim.item is not None]
         if merged.status == REJECTED:
-            return "contradicted", "the keeper has rejected this value", standing
+            return "contradicted", "a decision rejects this value", standing
         if agreeing := [value for value in standing if self._agree(merged, value)]:
             return "confirmed", "the store has", agreeing
         if rivals := [value for value in standing if self._are_rivals(merged, value)]:

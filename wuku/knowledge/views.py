@@ -43,7 +43,7 @@ def record_lines(record: Record) -> Iterator[str]:
         for value in values:
             notes = [_counted(value["sources"], "source"), f"support {value['support']:.2f}"]
             notes += [value["status"]] if value["status"] not in (LEADING, OTHER) else []
-            notes += [f"the keeper's {value['decision']}"] if value.get("decision") in ("set", "accept") else []
+            notes += [f"decision: {value['decision']}"] if value.get("decision") in ("set", "accept") else []
             yield f"  {_one_line(shown_value(value))}  [{', '.join(notes)}]\n"
             yield from (f"      {_one_line(_source(evidence))}\n" for evidence in value["evidence"])
     incoming = defaultdict(list)

@@ -69,7 +69,7 @@ export const WORDS = {
     unconfirmed: "unconfirmed",
     disputed: "disputed",
     rejected: "rejected",
-    decided: "decided by the keeper",
+    decided: "set by a decision",
   },
   zh: {
     tagline: "从中文文本中抽取事实",
