@@ -1,6 +1,6 @@
 """Rebuild the bundled model: python scripts/build_equipment_model.py DATA WORK_FOLDER
 
-DATA is the folder that docs/results.md describes. This takes over two hours. A step whose output is in
+DATA is the folder that docs/results.md describes. This takes about four hours on one core. A step whose output is in
 WORK_FOLDER is not repeated, and one that was stopped resumes. Afterwards, renew the scores in the model's README.md.
 """
 
@@ -10,10 +10,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from further_labels import with_labels, written_articles
 from safetensors.numpy import load_file, save_file
 
-from wuku.extraction.folder import EXPORT, OWNERS_EXPORT, VOCABULARY, WEIGHTS
-from wuku.io.jsonl import read_documents, write_records
+from wuku.corpora import read_corpus
+from wuku.extraction.folder import EXPORT, OWNERS_EXPORT, SCREEN, VOCABULARY, WEIGHTS
+from wuku.io.jsonl import read_documents, read_entries, write_records
+from wuku.records import Document, Entry
 from wuku.table import load_table
 from wuku.table.manifest import MODEL
 from wuku.text.phrases import phrase_set
@@ -22,8 +25,11 @@ from wuku.values.types import NAME
 BUNDLED = Path(__file__).resolve().parents[1] / "wuku" / "models" / "equipment"
 LABELLED = ("news", "articles", "summaries", "sections")
 NEWS_CHARACTERS = 1_900_000
-STUDENT = ("--most-read", 3_000_000, "--most-trained", 11_000_000, "--swap", 0.15, "--rate", 4e-3)
-LAST_PASS = ("--tuning-epochs", 2, "--encoder-rate", 5e-4, "--head-rate", 5e-4)
+STUDENT = ("--width", 256, "--most-read", 4_000_000, "--most-trained", 24_000_000, "--swap", 0.1)
+LAST_PASS = (
+    *("--tuning-epochs", 5, "--batch-tokens", 2048, "--dropout", 0.3),
+    *("--encoder-rate", 2.2e-3, "--head-rate", 2.2e-3, "--min-confidence", 0.6),
+)
 
 
 def make(output: Path, *command: object) -> None:
@@ -31,13 +37,21 @@ def make(output: Path, *command: object) -> None:
         subprocess.run([*map(str, command), "-o", output], check=True)
 
 
-def gather_corrections(data: Path, dataset: Path, folder: Path) -> None:
+def gather(documents: list[Document], dataset: Path, folder: Path) -> None:
     """With the dataset's augmented text beside them, as `train fit DATASET --corrected` would have it."""
     folder.mkdir(exist_ok=True)
-    files = (data / "documents" / f"{name}-train.jsonl" for name in LABELLED)
-    (folder / "train.jsonl").write_bytes(b"".join(map(Path.read_bytes, files)))
+    write_records(folder / "train.jsonl", documents)
     for file in dataset.glob("augment.*"):
         shutil.copy(file, folder)
+
+
+def further_documents(entries: Path, news: Path, articles: list[Entry]) -> list[Document]:
+    return [
+        *with_labels("news", {item.id: item for item in read_documents(news)}),
+        *with_labels("summaries", {item.id: item for item in read_entries(entries)}),
+        *with_labels("sections", {item.title: item for item in articles}),
+        *written_articles(),
+    ]
 
 
 def choose_news(news: Path, output: Path) -> None:
@@ -52,7 +66,7 @@ def choose_news(news: Path, output: Path) -> None:
 def bundle(model: Path) -> None:
     """Extraction reads only the CRF from the weights, so the rest are stored at half the size."""
     BUNDLED.mkdir(parents=True, exist_ok=True)
-    for name in (MODEL, VOCABULARY, EXPORT, OWNERS_EXPORT):
+    for name in (MODEL, VOCABULARY, EXPORT, OWNERS_EXPORT, SCREEN):
         shutil.copy(model / name, BUNDLED)
     weights = load_file(model / WEIGHTS)
     halved = {name: array if name.startswith("crf.") else array.astype(np.float16) for name, array in weights.items()}
@@ -61,16 +75,26 @@ def bundle(model: Path) -> None:
 
 
 def main(data: Path, work: Path) -> None:
-    entries, news = data / "equipment" / "entries.jsonl", data / "documents" / "unlabelled-news.jsonl"
+    documents = data / "documents"
+    entries, news = data / "equipment" / "entries.jsonl", documents / "unlabelled-news.jsonl"
+    corrections = [item for name in LABELLED for item in read_corpus(documents / f"{name}-train.jsonl")]
     work.mkdir(parents=True, exist_ok=True)
-    dataset, corrections, chosen = work / "dataset", work / "corrections", work / "chosen-news.jsonl"
+    dataset = work / "dataset"
     make(dataset, "annotate", "build-dataset", entries, "--text", news)
     make(work / "plain", "train", "fit", dataset, "--encoder", "google-bert/bert-base-chinese")
-    gather_corrections(data, dataset, corrections)
-    make(work / "corrected", "train", "fit", corrections, "--start-from", work / "plain")
-    choose_news(news, chosen)
-    make(work / "student", "train", "distill", work / "corrected", "--text", entries, "--text", chosen, *STUDENT)
-    make(work / "equipment", "train", "fit", corrections, "--start-from", work / "student", *LAST_PASS)
+    gather(corrections, dataset, work / "corrections")
+    make(work / "corrected", "train", "fit", work / "corrections", "--start-from", work / "plain")
+
+    make(work / "pages.jsonl", "crawler", "import", data / "pages" / "wikipedia")
+    titles = {item.title for item in read_corpus(documents / "articles-train.jsonl")}  # the others are for measuring
+    articles = [entry for entry in read_entries(work / "pages.jsonl") if entry.title in titles]
+    write_records(work / "articles.jsonl", articles)
+    choose_news(news, work / "chosen-news.jsonl")
+    texts = (entries, work / "chosen-news.jsonl", work / "articles.jsonl", documents / "news-train.jsonl")
+    make(work / "student", "train", "distill", work / "corrected", *(f"--text={text}" for text in texts), *STUDENT)
+
+    gather(corrections + further_documents(entries, news, articles), dataset, work / "labelled")
+    make(work / "equipment", "train", "fit", work / "labelled", "--start-from", work / "student", *LAST_PASS)
     bundle(work / "equipment")
 
 

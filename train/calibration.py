@@ -7,12 +7,14 @@ import numpy as np
 from train.fact_scoring import Reference
 from train.scoring import is_doubted
 from wuku.extraction.spans import SpanFinder
-from wuku.linking.confidence import USUAL_WEIGHTS
+from wuku.linking.confidence import USUAL_WEIGHTS, Evidence
 from wuku.records import Document, Triple
 from wuku.table import Table
 from wuku.text.normalising import normalise
 
-_PULL = 5.0  # towards USUAL_WEIGHTS, so that a few facts move the weights little
+# Towards USUAL_WEIGHTS, so that a few facts move the weights little. That of a hedge stays: a denied or rumoured value
+# is the worst kind of error, and too rare in any labelled sample to outweigh the false alarms.
+_PULL = np.array([1e4 if name == "is_hedged" else 5.0 for name in Evidence._fields])
 _NEWTON_STEPS = 25
 
 
@@ -35,14 +37,14 @@ def calibrate(finder: SpanFinder, documents: Sequence[Document], table: Table) -
                 surest[reference.key(Triple(reading.subjects[thing], label, span.text))] = index
         evidence.append(rows[list(surest.values())])
         is_right += [fact in reference.facts for fact in surest]
-    return logistic_regression(np.concatenate(evidence), np.array(is_right), np.array(USUAL_WEIGHTS)).tolist()
+    return logistic_regression(np.concatenate(evidence), np.array(is_right), np.array(USUAL_WEIGHTS), _PULL).tolist()
 
 
-def logistic_regression(inputs: np.ndarray, truth: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def logistic_regression(inputs: np.ndarray, truth: np.ndarray, prior: np.ndarray, pull: np.ndarray) -> np.ndarray:
     weights = np.zeros(len(prior))  # from here, Newton's steps do not overshoot
     for _ in range(_NEWTON_STEPS):
         chances = 1 / (1 + np.exp(-inputs @ weights))
-        slope = inputs.T @ (chances - truth) + _PULL * (weights - prior)
-        curvature = (inputs.T * chances * (1 - chances)) @ inputs + _PULL * np.eye(len(prior))
+        slope = inputs.T @ (chances - truth) + pull * (weights - prior)
+        curvature = (inputs.T * chances * (1 - chances)) @ inputs + np.diag(pull)
         weights -= np.linalg.solve(curvature, slope)
     return weights

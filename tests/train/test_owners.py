@@ -144,7 +144,8 @@ def test_calibration_finds_the_true_weights():
     generator, truth = np.random.default_rng(0), np.array([0.6, -0.8])
     inputs = np.stack([generator.normal(2, 3, 5000), np.ones(5000)], axis=1)
     is_right = generator.random(5000) < 1 / (1 + np.exp(-inputs @ truth))
-    assert logistic_regression(inputs, is_right, np.array([1.0, 0.0])) == pytest.approx(truth, abs=0.1)
+    assert logistic_regression(inputs, is_right, np.array([1.0, 0.0]), np.ones(2)) == pytest.approx(truth, abs=0.1)
+    assert logistic_regression(inputs, is_right, np.array([1.0, 0.0]), np.array([1e9, 1]))[0] == pytest.approx(1, 1e-3)
 
 
 def news(seed):
