@@ -11,9 +11,11 @@ of exactly that span: its tags in place, and no I after them. With scaled forwar
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 _LEAST_EMISSION = -200.0  # keeps scaled probabilities above zero
 
@@ -32,6 +34,11 @@ def legal_transitions(tags: int) -> np.ndarray:
     legal[:, inside] = False
     legal[inside - 1, inside] = legal[inside, inside] = True
     return legal
+
+
+@cache
+def _openblas() -> ThreadpoolController:
+    return ThreadpoolController().select(internal_api="openblas")
 
 
 class Decoder:
@@ -58,7 +65,8 @@ class Decoder:
         packed[[places[-1] for places in rows]] += self._end
         steps = list(zip(offsets[:-1].tolist(), alive.tolist(), strict=True))
         tags = self._best_tags(packed, steps)
-        messages = self._messages(packed, steps)
+        with _openblas().limit(limits=1):  # its threads would spin on after each small product, on the network's cores
+            messages = self._messages(packed, steps)
         return [self._chunks(places, tags[places], *messages) for places in rows]
 
     def _best_tags(self, packed: np.ndarray, steps: list[tuple[int, int]]) -> np.ndarray:
