@@ -44,7 +44,7 @@ class Optimisers:
 
     def restore(self, saved: dict[str, Any]) -> None:
         """A checkpoint from a machine that had other optimisers keeps its weights, and loses only its momentum."""
-        states = {name: saved.pop(name) for name in ("optimiser", "muon") if name in saved}
+        states: dict[str, Any] = {name: saved.pop(name) for name in ("optimiser", "muon") if name in saved}
         if states.keys() == self._all.keys():
             for name, optimiser in self._all.items():
                 optimiser.load_state_dict(states[name])
