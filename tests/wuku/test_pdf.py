@@ -132,6 +132,12 @@ def test_characters_that_were_drawn_late_take_their_places():
     assert lines(line) == ["绰号「红松」的运输机。"]
 
 
+def test_lone_characters_are_read_in_a_font_that_has_no_shape_for_them():
+    assert lines(["0 w", *((72 + 12 * index, 700, character) for index, character in enumerate(FIRST[:9]))]) == [
+        FIRST[:9]
+    ]
+
+
 def test_a_turned_page_is_read_and_a_watermark_is_not():
     turned = ["q 0 1 -1 0 595 0 cm", *column(72, 500, FIRST, 13), "Q"]
     with pytest.warns(WukuWarning, match="watermark.*请勿外传"):

@@ -148,6 +148,15 @@ def _lines(characters: list[Piece]) -> list[Line]:
     return parted
 
 
+def _outline_unseen_text(page: Any) -> None:
+    """PDFium drops text whose ink has no width, as in a font that neither the file nor this machine has."""
+    for item in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        if not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item)):
+            raw.FPDFTextObj_SetTextRenderMode(item, raw.FPDF_TEXTRENDERMODE_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(item, 1)
+            raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)  # makes it measure the ink again
+
+
 def read_page(page: Any, number: int) -> tuple[list[Line], str]:
     """A page's lines in the order in which they were drawn, and its slanted text, which is a watermark.
 
@@ -155,6 +164,7 @@ def read_page(page: Any, number: int) -> tuple[list[Line], str]:
     """
     by_turn: dict[int, list[Piece]] = defaultdict(list)
     slanted = ""
+    _outline_unseen_text(page)
     with closing(page.get_textpage()) as layer:
         unmapped = [raw.FPDFText_HasUnicodeMapError(layer, index) == 1 for index in range(0, layer.count_chars(), 7)]
         if 2 * sum(unmapped) > len(unmapped):
