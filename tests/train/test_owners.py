@@ -176,7 +176,7 @@ def test_corrections_teach_owners_and_links(run, corrected, device):
 
 
 def test_a_student_learns_owners_and_links(run, corrected):
-    shape = ["--width", 48, "--epochs", 90, "--rate", 0.01]
+    shape = ["--width", 48, "--epochs", 90, "--rate", 0.025]
     run("train", "distill", corrected / "model", "--text", corrected / "train.jsonl", "-o", corrected / "small", *shape)
     scores = json.loads(run("train", "evaluate", corrected / "small", corrected / "test.jsonl", "--facts", "--json"))
     assert scores["首飞时间"]["f1"] > 0.8 and scores["搭载"]["f1"] > 0.8
