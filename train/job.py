@@ -19,9 +19,12 @@ from train.scoring import Scores, score_finder
 from train.screening import fit_screen
 from train.settings import PATH_SETTINGS, FitSettings
 from wuku.errors import WukuError
+from wuku.extraction.folder import ModelFolder
 from wuku.io.files import utf8_path
 from wuku.network.tagger import choose_device
 from wuku.text.arguments import argument_text
+
+_USUAL_FLOOR = 0.5
 
 
 def training_folder(output: Path) -> Path:
@@ -59,12 +62,19 @@ def fit_and_save(dataset: Dataset, settings: FitSettings, output: Path) -> dict[
             scores = {name: score_finder(finder, split) for name, split in held_out.items() if split}
             record: dict[str, Any] = {"settings": _recorded(settings), "data": dataset.sizes(), "scores": scores}
             if finder.owners:
-                record["min_confidence"] = settings.min_confidence
+                record["min_confidence"] = _floor(settings)
                 finder.screen = fit_screen(dataset.train + dataset.corrected, settings.seed)
             save_model(
                 output, network, finder, dataset.table_with_labels(), finds_facts(dataset, settings), journal, record
             )
             return scores
+
+
+def _floor(settings: FitSettings) -> float:
+    if settings.min_confidence is not None:
+        return settings.min_confidence
+    start = ModelFolder(Path(settings.start_from)).manifest if settings.start_from else {}
+    return start.get("min_confidence", _USUAL_FLOOR)
 
 
 def _recorded(settings: FitSettings) -> dict[str, Any]:

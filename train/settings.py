@@ -26,7 +26,9 @@ class FitSettings:
     lexicon: str = setting("", "The lattice's words, one a line. With none, jieba's.")
     facts: bool | None = setting(None, "Whether spans have subjects, or are only entities. Unset, the data tells.")
     owners: bool = setting(True, "Learn whose each value is, and relations, where the data says so.")
-    min_confidence: float = setting(0.5, "The floor that extraction takes by default, with owners.", least=0, most=1)
+    min_confidence: float | None = setting(
+        None, "The floor that extraction takes by default. Unset, that of --start-from, or 0.5.", least=0, most=1
+    )
     alpha: float = setting(1.0, "Weight of the head loss.", least=0, most=1)
     beta: float = setting(1.0, "Weight of the tail loss.", least=0, most=1)
     gamma: float = setting(1.0, "Weight of the CRF loss.", least=0, most=1)

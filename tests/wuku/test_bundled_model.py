@@ -35,8 +35,9 @@ def test_it_can_be_tuned(run, tmp_path):
     (tmp_path / "fixed.jsonl").write_text(json.dumps(document.to_json()))
     run("train", "fit", "fixed.jsonl", "--start-from", "equipment", "-o", "tuned", "--tuning-epochs", 1)
     assert ("鹰狮战斗机", "国家", "瑞典") in wuku.load("tuned").extract(NEWS)[0].triples
+    assert wuku.load("tuned").min_confidence == wuku.load("equipment").min_confidence != 0.5
 
 
 def test_its_score_on_news(run, shared_data):
     scores = run("train", "evaluate", "equipment", shared_data / "documents/news-dev.jsonl", "--facts", "--json")
-    assert json.loads(scores)["overall"]["f1"] > 0.63
+    assert json.loads(scores)["overall"]["f1"] > 0.7
