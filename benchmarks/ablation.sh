@@ -29,3 +29,5 @@ build uncomposed --no-compose "${text[@]}"
 row no-composing uncomposed
 build relabelled --teacher "$work/all" "${text[@]}"
 row relabelling relabelled
+build taught --teacher equipment "${text[@]}"
+row bundled-teacher taught
