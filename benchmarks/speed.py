@@ -128,13 +128,27 @@ def fit(scratch: Path, *flags: object) -> Run:
     return train(scratch, "fit", scratch / "dataset", "--encoder", ENCODER, "--epochs", 1, "--no-augment", *flags)
 
 
-def fitting(options: argparse.Namespace, news: list[Document], scratch: Path) -> None:
-    documents = make_dataset(options, news, scratch, options.training_characters)
+def flair_training(options: argparse.Namespace, documents: list[Document], scratch: Path) -> float:
     few = sample(documents, 6000)
     flair = peer(scratch, sentences_of(few), options.flair_python, HERE / "flair_peer.py", ENCODER, "training")
-    rate = show("Flair, training", size(few), Run(flair["training"], 0, ""))
+    return show("Flair, training", size(few), Run(flair["training"], 0, ""))
+
+
+def fitting(options: argparse.Namespace, news: list[Document], scratch: Path) -> None:
+    documents = make_dataset(options, news, scratch, options.training_characters)
+    rate = flair_training(options, documents, scratch)
     for flag in ("--bf16", "--no-bf16"):
         show(f"train fit {flag}", size(documents), fit(scratch, flag), Flair=rate)
+
+
+def default_model(options: argparse.Namespace, scratch: Path) -> None:
+    """Fit MODEL to the whole corpus with default settings, which make one pass over it."""
+    dataset, news = scratch / "dataset", options.data / "documents/unlabelled-news.jsonl"
+    measure("annotate", "build-dataset", options.data / "equipment/entries.jsonl", "--text", news, "-o", dataset)
+    documents = read_corpus(dataset / "train.tsv") + read_corpus(dataset / "augment.tsv")
+    rate = flair_training(options, documents, scratch)
+    run = measure("train", "fit", dataset, "--encoder", ENCODER, "-o", options.model)
+    show("train fit, the whole corpus", size(documents), run, Flair=rate)
 
 
 def spin() -> None:
@@ -165,12 +179,15 @@ def beside_other_work(options: argparse.Namespace, news: list[Document], scratch
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model", type=Path, required=True, help="a full model")
+    parser.add_argument("--model", type=Path, required=True, help="a full model; a missing one is fitted, and timed")
     parser.add_argument("--flair-python", default="python", help="the Python of an environment with Flair 0.15")
     parser.add_argument("--training-characters", type=int, default=250_000, help="of the text that is labelled")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     news = list(read_documents(options.data / "documents/unlabelled-news.jsonl"))
+    if not options.model.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            default_model(options, Path(scratch))
     if "start" in options.only:
         start_up(options.model)
     for name, part in (("extract", extraction), ("fit", fitting), ("busy", beside_other_work)):
