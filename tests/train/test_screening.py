@@ -10,6 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 import wuku
 from train.screening import fit_screen
+from wuku.io.jsonl import write_records
 from wuku.network.screen import BITS, Screen
 from wuku.records import Document, Span
 from wuku.text.sentences import split_sentences
@@ -80,3 +81,9 @@ def test_extraction_reads_all_when_asked_and_under_a_title(run, repository, tmp_
     assert "美国" not in run("wuku", "extract", model, text, "--triples")
     assert "美国" in run("wuku", "extract", model, text, "--triples", "--read-all")
     assert "美国" in [span.text for span in wuku.load(model).extract({"title": "轰-9", "text": text}, 0)[0].spans]
+
+    spans = [span for span in wuku.load(model, read_all=True).extract(text)[0].spans if span.thing is not None]
+    write_records(tmp_path / "labelled.jsonl", [Document(1, None, text, spans)])
+    evaluate = ("train", "evaluate", model, tmp_path / "labelled.jsonl", "--facts", "--json")
+    screened, whole = (json.loads(run(*evaluate, *flags))["overall"]["recall"] for flags in ([], ["--read-all"]))
+    assert screened < whole

@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wuku.commands.cli import PATH, device_option, encoding_option
+from wuku.commands.cli import PATH, device_option, encoding_option, read_all_option
 from wuku.commands.corpus_options import from_option, rename_option
 from wuku.corpora import read_corpus
 from wuku.errors import InputError
@@ -35,6 +36,7 @@ from wuku.text.arguments import argument_text
 @from_option
 @rename_option
 @encoding_option
+@read_all_option
 @device_option
 def evaluate(model: Path, file: Path, facts: bool, summaries: bool, as_json: bool, **options: Any) -> None:
     """Print MODEL's precision, recall and F1 on FILE, in any corpus format: of exact spans, or of whole facts."""
@@ -47,23 +49,24 @@ def evaluate(model: Path, file: Path, facts: bool, summaries: bool, as_json: boo
     _check_usage(facts, summaries, options)
     folder, floor = ModelFolder(model), options["min_confidence"]
     documents = _read(file, folder.table.names_by_code, options)
+    load = partial(wuku.load, model, options["device"], options["read_all"])
     if summaries:
         if not any(is_about_title(document, span) for document in documents for span in document.spans):
             raise InputError(file, None, "does not say which spans are about a title, as --summaries needs")
-        extracted = wuku.load(model, options["device"]).stream(documents, floor)
+        extracted = load().stream(documents, floor)
         scores = score_summaries(documents, (document.spans for document in extracted), folder.table)
     elif not facts:
         scores = score_finder(folder.span_finder(options["device"]), documents)
     elif all(span.thing is None for document in documents for span in document.spans):
         raise InputError(file, None, "does not say which thing each span belongs to, so it has no facts to score")
     elif options["by_confidence"]:
-        extracted = wuku.load(model, options["device"]).stream(documents, 0)
+        extracted = load().stream(documents, 0)
         rows = score_floors(documents, (document.facts for document in extracted), folder.table)
         click.echo(json.dumps([row._asdict() for row in rows], indent=2) if as_json else format_floors(rows))
         return
     else:
         groups = _groups(options["groups"], options["rest"], {*folder.table.by_name, *_labels(documents)})
-        extracted = wuku.load(model, options["device"]).stream(documents, floor)
+        extracted = load().stream(documents, floor)
         scores = score_facts(documents, (document.triples for document in extracted), folder.table, groups)
     click.echo(json.dumps(scores, ensure_ascii=False, indent=2) if as_json else format_scores(scores))
 
