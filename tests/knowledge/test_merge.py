@@ -47,6 +47,7 @@ def test_tables_and_graphs(run, extracted, tmp_path):
     assert "both input and output" in run("wuku", "merge", *extracted, "-o", extracted[0], fails=True)
     run("wuku", "merge", *extracted, "-o", tmp_path / "m.ttl")
     graph = rdflib.Graph().parse(tmp_path / "m.ttl")
+    assert rdflib.Literal("leading") in set(graph.objects(None, rdflib.URIRef("urn:wuku:column:status")))
     weights = graph.objects(rdflib.URIRef("urn:wuku:entity:歼98战机"), rdflib.URIRef("urn:wuku:attribute:重量"))
     assert sorted(map(float, weights)) == [12000, 14000]
     run("wuku", "merge", *extracted, "-o", tmp_path / "graph", "--format", "neo4j")

@@ -71,7 +71,7 @@ def _edges(database: sqlite3.Connection) -> Iterator[Fact]:
                 source = (
                     evidence.get("page"),
                     evidence.get("title"),
-                    {name: evidence.get(name) for name in ("url", "date")},
+                    {name: evidence.get(name) for name in ("url", "date")} | {"status": item["status"]},
                 )
                 stated = record["name"], attribute, evidence["text"], item["value"], item.get("unit")
                 yield Fact._make((*stated, *place, item.get("qualifier"), *source))
