@@ -5,7 +5,7 @@ python benchmarks/reports.py ENTRIES.jsonl [MODEL]
 
 import random
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import wuku
@@ -32,11 +32,13 @@ for is_numbered in (False, True):
             lines.append((f"{numeral}、{title}" if is_numbered else title, title, None))
             lines += ((f"{key}：{' '.join(value.split())}", title, attributes[key]) for key, value in rows)
         (document,) = model.extract("\n".join(line for line, _, _ in lines))
+        verdicts: dict[int, set[str]] = defaultdict(set)
         for fact in document.facts:
-            _, title, attribute = lines[document.text.count("\n", 0, fact.start)]
+            _, title, attribute = lines[line := document.text.count("\n", 0, fact.start)]
             found, wanted = (key_of(normalise(name or "")) for name in (fact.subject, title))
             if attribute and (found in wanted or wanted in found):
-                counts["right" if fact.attribute == attribute else "another attribute"] += 1
+                verdicts[line].add("right" if fact.attribute == attribute else "another attribute")
             elif attribute:
-                counts["another thing"] += 1
+                verdicts[line].add("another thing")
+        counts.update(min(given) for given in verdicts.values())  # a row with any wrong fact is wrong
     print("numbered headings:" if is_numbered else "plain headings:", dict(counts))
