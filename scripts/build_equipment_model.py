@@ -1,6 +1,6 @@
 """Rebuild the bundled model: python scripts/build_equipment_model.py DATA WORK_FOLDER
 
-DATA is the folder that docs/results.md describes. This takes about four hours on one core. A step whose output is in
+DATA is the folder that docs/results.md describes. This takes about three hours on one core. A step whose output is in
 WORK_FOLDER is not repeated, and one that was stopped resumes. Afterwards, renew the scores in the model's README.md.
 """
 
